@@ -1,0 +1,1 @@
+"""Read outside material into plain data."""

@@ -1,0 +1,1 @@
+"""Turn raw tables into frames, typed objects and dependencies. EA's quirks end here."""

@@ -1,0 +1,128 @@
+"""Who relies on whom: connectors read by the rules, and the implicit kinds."""
+
+import numpy as np
+import pandas as pd
+
+from eamodel.model import connectors, elements, implicit, kinds, rules
+from eamodel.model.cache import derived
+from eamodel.model.vectors import locate, look_up, map_distinct, pick
+from eamodel.sources.snapshot import Snapshot
+
+_BLANKS = {
+    "dependent_id": (pd.NA, "Int64"),
+    "supplier_id": (pd.NA, "Int64"),
+    "relationship": ("", "str"),
+    "origin": ("", "str"),
+    "weak": (False, "bool"),
+    "connector_id": (pd.NA, "Int64"),
+    "inferred": (False, "bool"),
+    "detail": ("", "str"),
+    "attribute_id": (pd.NA, "Int64"),
+    "operation_id": (pd.NA, "Int64"),
+}
+# An interface on a port on a port is as deep as real models go; the rest would be a cycle.
+_MAX_PORT_NESTING = 8
+
+
+@derived
+def stand_ins(snapshot: Snapshot) -> pd.DataFrame:
+    """By `id`, the element that each one `stands_for`: a port's owner, otherwise itself."""
+    rows = elements.outline(snapshot)
+    owner = locate(rows["parent_id"], rows["id"])
+    step = np.where(rows["kind"].isin(kinds.PORTS) & (owner >= 0), owner, np.arange(len(rows)))
+    reached = step
+    for _ in range(_MAX_PORT_NESTING):
+        reached = step[reached]
+    return rows[["id"]].assign(stands_for=rows["id"].to_numpy()[reached])
+
+
+def _from_connectors(snapshot: Snapshot) -> pd.DataFrame:
+    rows = connectors.outline(snapshot)
+    nodes = elements.outline(snapshot)
+    exceptional = nodes.loc[nodes["kind"].isin(rules.EXCEPTIONAL_KINDS), ["id", "kind"]]
+    whole = pd.Series("", index=rows.index, dtype="str")
+    for end, column in (("start", "source_id"), ("end", "target_id")):
+        whole = whole.mask((rows["whole_id"] == rows[column]).fillna(False), end)
+    base = rules.STRONG + 1
+    both_ways = map_distinct(
+        lambda *drawn: np.dot(rules.reliance(rules.Drawn(*drawn)), (base, 1)),
+        rows["relationship"],
+        rows["is_archimate"],
+        rows["points_to_target"],
+        rows["points_to_source"],
+        whole,
+        look_up(rows["source_id"], exceptional, "kind"),
+        look_up(rows["target_id"], exceptional, "kind"),
+        dtype="int64",
+    )
+    strength = np.column_stack(np.divmod(both_ways.to_numpy(), base))
+    row, backward = np.nonzero(strength)
+    source, target = pick(rows["source_id"], row), pick(rows["target_id"], row)
+    return pd.DataFrame(
+        {
+            "dependent_id": source.mask(backward == 1, target),
+            "supplier_id": target.mask(backward == 1, source),
+            "relationship": pick(rows["relationship"], row),
+            "origin": "connector",
+            "weak": strength[row, backward] == rules.WEAK,
+            "connector_id": pick(rows["id"], row),
+        }
+    )
+
+
+def _complete(rows: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            name: rows[name] if name in rows else pd.Series(blank, rows.index, dtype)
+            for name, (blank, dtype) in _BLANKS.items()
+        }
+    )
+
+
+def _through_proxies(snapshot: Snapshot, rows: pd.DataFrame) -> pd.DataFrame:
+    """A line that ends on another connector reaches both ends of that one."""
+    stored = elements.stored(snapshot)
+    proxies = stored[stored["type"] == "ProxyConnector"]
+    ends = connectors.owning(snapshot, proxies["classifier_key"]).assign(id=proxies["id"]).dropna()
+    for column in ("dependent_id", "supplier_id") if len(ends) else ():
+        at_proxy = rows[column].isin(ends["id"])
+        replaced = [
+            rows[at_proxy].assign(**{column: look_up(rows.loc[at_proxy, column], ends, end)})
+            for end in ("source_id", "target_id")
+        ]
+        rows = pd.concat([rows[~at_proxy], *replaced], ignore_index=True)
+    return rows
+
+
+@derived
+def dependencies(snapshot: Snapshot) -> pd.DataFrame:
+    """The `dependencies` frame. The `_end_id` columns keep the ports that stand for an element."""
+    found = [_from_connectors(snapshot), *implicit.find_all(snapshot)]
+    rows = pd.concat(map(_complete, found), ignore_index=True)
+    rows = rows.assign(dependent_end_id=rows["dependent_id"], supplier_end_id=rows["supplier_id"])
+    rows = _through_proxies(snapshot, rows)
+    nodes = stand_ins(snapshot)
+    dependent, supplier = (
+        locate(rows[end], nodes["id"]) for end in ("dependent_id", "supplier_id")
+    )
+    rows["dependent_id"] = pick(nodes["stands_for"], dependent)
+    rows["supplier_id"] = pick(nodes["stands_for"], supplier)
+    is_annotation = elements.outline(snapshot)["is_annotation"]
+    meaningless = (
+        pick(is_annotation, dependent)
+        | pick(is_annotation, supplier)
+        | (rows["dependent_id"] == rows["supplier_id"]).fillna(False)
+    )
+    keep = (dependent >= 0) & (supplier >= 0) & (rows["connector_id"].notna() | ~meaningless)
+    ends = ["dependent_id", "supplier_id", "dependent_end_id", "supplier_end_id"]
+    return rows[keep].astype(dict.fromkeys(ends, "int64")).reset_index(drop=True)
+
+
+def relationship_name(spelling: str) -> str:
+    """Our name for a relationship that is given in ours, as EA's type or as a stereotype."""
+    spelling = spelling.strip("«» ").rpartition("::")[2]
+    return kinds.relationship(spelling.replace("_", " "), "", (spelling,), 0, is_reply=False)
+
+
+#: Every relationship that the rules name. A model may have further ones.
+RELATIONSHIPS = frozenset({name for _, name in rules.RULES} | set(implicit.ORIGINS))

@@ -1,0 +1,110 @@
+"""The collections that typed objects return."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Generic, TypeVar, overload
+
+import pandas as pd
+
+from eamodel.errors import AmbiguousError, InputError, NotFoundError
+
+if TYPE_CHECKING:
+    from eamodel.model.model import Model
+    from eamodel.model.row import Row
+
+Item = TypeVar("Item", bound="Row")
+
+SHOWN = 5
+
+
+class Items(Sequence[Item], Generic[Item]):
+    """An immutable sequence of typed objects, which can be filtered or turned into a frame."""
+
+    def __init__(self, model: "Model", kind: type[Item], positions: Iterable[int]) -> None:
+        self._model, self._kind = model, kind
+        self._positions = [int(position) for position in positions]
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Items[Item]": ...
+    def __getitem__(self, index: int | slice) -> "Item | Items[Item]":
+        if isinstance(index, slice):
+            return Items(self._model, self._kind, self._positions[index])
+        return self._kind(self._model, self._positions[index])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Items | list | tuple) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def to_frame(self) -> pd.DataFrame:
+        """These objects as rows of the model's frame."""
+        return self._kind.frame(self._model).take(self._positions).reset_index(drop=True)
+
+    def where(self, **values: object) -> "Items[Item]":
+        """Those whose columns have the given values, as in `where(type="Class")`."""
+        rows = self.to_frame()
+        for column, value in values.items():
+            if column not in rows:
+                raise InputError(
+                    f'There is no column "{column}". Choose from {", ".join(rows.columns)}.'
+                )
+            rows = rows[rows[column].isin([value])]
+        return Items(self._model, self._kind, (self._positions[row] for row in rows.index))
+
+    def one(self, **values: object) -> Item:
+        """The only one whose columns have the given values."""
+        found = self.where(**values)
+        if len(found) == 1:
+            return found[0]
+        what = f"{self._kind.__name__.lower()}s fit {values}"
+        if not found:
+            raise NotFoundError(f"No {what} among {self!r}.")
+        raise AmbiguousError(f"{len(found)} {what}: {found!r}", [repr(item) for item in found])
+
+    def __repr__(self) -> str:
+        more = [f"… {len(self) - SHOWN:,} more"] if len(self) > SHOWN else []
+        return f"[{', '.join([*map(repr, self[:SHOWN]), *more])}]"
+
+    def _repr_html_(self) -> str:
+        from eamodel.reports.cards import items_card
+
+        return items_card(f"{self._kind.__name__}s", self.to_frame())
+
+
+class Tags(Mapping[str, str]):
+    """Tagged values by name, in any case. The values of a repeated name are joined by "; "."""
+
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self._rows = rows[["name", "value"]].reset_index(drop=True)
+        self._values: dict[str, list[str]] = {}
+        self._names: dict[str, str] = {}
+        for name, value in zip(rows["name"].tolist(), rows["value"].tolist(), strict=True):
+            self._names.setdefault(name.casefold(), name)
+            self._values.setdefault(name.casefold(), []).append(value)
+
+    def __getitem__(self, name: str) -> str:
+        if name.casefold() not in self._values:
+            raise KeyError(name)
+        return "; ".join(filter(None, self.all(name)))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names.values())
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def all(self, name: str) -> tuple[str, ...]:
+        """Every value that is stored under a name."""
+        return tuple(self._values.get(name.casefold(), ()))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per stored tag."""
+        return self._rows.copy()
+
+    def __repr__(self) -> str:
+        return repr(dict(self))

@@ -1,0 +1,237 @@
+"""The model: one door to the frames, the typed objects and the graphs of a snapshot."""
+
+import re
+from typing import TYPE_CHECKING, Self, TypeVar, overload
+
+import pandas as pd
+
+from eamodel.errors import InputError
+from eamodel.model import (
+    calls,
+    connectors,
+    dependencies,
+    diagrams,
+    elements,
+    features,
+    packages,
+    problems,
+    records,
+    references,
+    scenarios,
+    tags,
+)
+from eamodel.model.items import Items
+from eamodel.model.objects import Attribute, Diagram, Element, Feature, Operation, Package
+from eamodel.model.row import FrameOf, positions_where
+from eamodel.model.text import GUID, guid_keys
+from eamodel.sources.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from eamodel.model.sql import Schema
+
+ElementRef = Element | int | str
+PackageRef = Package | Element | int | str
+DiagramRef = Diagram | int | str
+
+Findable = TypeVar("Findable", Element, Package, Diagram)
+
+
+class _Frame:
+    """A frame of the model. Each reader gets a copy-on-write view, so edits stay theirs."""
+
+    def __init__(self, read: FrameOf) -> None:
+        self._read = read
+        self.__doc__ = read.__doc__
+
+    @overload
+    def __get__(self, model: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, model: "Model", owner: type) -> pd.DataFrame: ...
+    def __get__(self, model: "Model | None", owner: type) -> Self | pd.DataFrame:
+        return self if model is None else self._read(model.snapshot).copy(deep=False)
+
+    def __set__(self, model: "Model", value: object) -> None:
+        raise AttributeError("A model's frames cannot be replaced: eamodel only reads.")
+
+
+class Model:
+    """One state of an EA repository. Get one from `eamodel.load`.
+
+    Frames and graphs are computed on first use and kept. Several threads may share a model.
+    """
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.cache = snapshot.cache
+
+    @property
+    def name(self) -> str:
+        """The name of the source, without any password."""
+        return self.snapshot.name
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of the content that was loaded."""
+        return self.snapshot.fingerprint
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What limits every answer about this model."""
+        if not self.snapshot.missing:
+            return ()
+        return (f"{self.name} lacks {', '.join(self.snapshot.missing)}, which read as empty.",)
+
+    def element(self, ref: ElementRef) -> Element:
+        """The element that an id, GUID, name, alias, path or leading code means.
+
+        Raises
+        ------
+        AmbiguousError
+            If several fit equally well.
+        NotFoundError
+            If none fits.
+        """
+        return self._find(Element, "element", ref)
+
+    def package(self, ref: PackageRef) -> Package:
+        """The package that a reference means. See `element`."""
+        return self._find(Package, "package", ref.guid if isinstance(ref, Element) else ref)
+
+    def diagram(self, ref: DiagramRef) -> Diagram:
+        """The diagram that a reference means. See `element`."""
+        return self._find(Diagram, "diagram", ref)
+
+    def feature(self, ref: Feature | str) -> Attribute | Operation:
+        """The attribute or operation that "Customer.id", "Order.cancel()" or a GUID means."""
+        if isinstance(ref, Attribute | Operation) and ref.model is self:
+            return ref
+        text = ref.guid if isinstance(ref, Feature) else ref.strip()
+        if re.fullmatch(rf"\{{?{GUID}\}}?", text):
+            named = features.resolve_guids(self.snapshot, guid_keys(pd.Series([text]))).iloc[0]
+            for kind, id_ in (
+                (Attribute, named["attribute_id"]),
+                (Operation, named["operation_id"]),
+            ):
+                if pd.notna(id_):
+                    return kind(self, positions_where(self.snapshot, kind.read_frame, "id", id_)[0])
+        parts = re.fullmatch(r"(.+)(?:\.|::)([^.:(]+)(\(.*\))?", text)
+        if not parts:
+            raise references.not_found(f"{self.name} has no feature", text, pd.Series([]))
+        owner = self.element(parts[1])
+        members: list[Attribute | Operation] = [*owner.attributes, *owner.operations]
+        fitting = [one for one in members if isinstance(one, Operation) or not parts[3]]
+        found = [one for one in fitting if one.name == parts[2]] or [
+            one
+            for one in fitting
+            if references.comparable(one.name) == references.comparable(parts[2])
+        ]
+        if len(found) == 1:
+            return found[0]
+        if not found:
+            names = pd.Series([one.name for one in members])
+            raise references.not_found(f"{owner.label} has no feature", parts[2], names)
+        raise references.ambiguous(
+            "features",
+            text,
+            [f"{owner.path}.{getattr(one, 'signature', one.name)} {one.guid}" for one in found],
+            [one.id for one in found],
+            [type(one).__name__ for one in found],
+        )
+
+    def _find(self, cls: type[Findable], kind: references.Kind, ref: object) -> Findable:
+        if isinstance(ref, Element | Package | Diagram):
+            if isinstance(ref, cls) and ref.model is self:
+                return ref
+            ref = ref.guid
+        elif isinstance(ref, pd.Series) and "guid" in ref:
+            ref = ref["guid"]
+        return cls(self, references.resolve(self.snapshot, kind, ref))
+
+    @property
+    def roots(self) -> Items[Package]:
+        """The packages at the top of the tree, and any whose parent is gone."""
+        ids = packages.children(self.snapshot).get(None, ())
+        return Items(self, Package, (self.package(id_).row_number for id_ in ids))
+
+    def package_ids(self, ref: PackageRef | None) -> list[int]:
+        """The ids of a package and all below it (of all, for None), in the browser's order."""
+        return packages.subtree(self.snapshot, None if ref is None else self.package(ref).id)
+
+    def tag_values(self, name: str) -> pd.Series:
+        """The filled values of one tag, whatever its case, indexed by element id."""
+        if not name.strip():
+            raise InputError("The name of a tag cannot be blank.")
+        rows = tags.element_values(self.snapshot, name.strip())
+        return rows.set_index("id")["text"].rename(name)
+
+    def sql(self, query: str, *, seconds: float = 30) -> pd.DataFrame:
+        """Run a read-only SQLite query on EA's own t_* tables, in the snapshot."""
+        from eamodel.model.sql import run_query
+
+        return run_query(self.snapshot, query, seconds=seconds)
+
+    @property
+    def schema(self) -> "Schema":
+        """The tables that `sql` can read, with their columns, indexes and row counts."""
+        from eamodel.model.sql import describe_schema
+
+        return describe_schema(self.snapshot)
+
+    @property
+    def graph(self) -> "nx.MultiDiGraph[int]":
+        """A node per element and an edge per connector, keyed by id. Frozen: copy it to edit."""
+        from eamodel.model.graphs import connector_graph
+
+        return connector_graph(self.snapshot)
+
+    @property
+    def dependency_graph(self) -> "nx.MultiDiGraph[int]":
+        """A node per element and an edge from each dependent to its supplier. Frozen too."""
+        from eamodel.model.graphs import dependency_graph
+
+        return dependency_graph(self.snapshot)
+
+    outline = _Frame(elements.outline)
+    labels = _Frame(elements.labels)
+    stand_ins = _Frame(dependencies.stand_ins)
+    feature_links = _Frame(connectors.feature_links)
+    placements = _Frame(diagrams.placements)
+    diagram_connectors = _Frame(diagrams.diagram_connectors)
+    attributes = _Frame(features.attributes)
+    operations = _Frame(features.operations)
+    parameters = _Frame(features.parameters)
+    steps = _Frame(scenarios.steps)
+    constraints = _Frame(records.constraints)
+    responsibilities = _Frame(records.responsibilities)
+    tests = _Frame(records.tests)
+    glossary = _Frame(records.glossary)
+    documents = _Frame(records.documents)
+    elements = _Frame(elements.elements)
+    packages = _Frame(packages.packages)
+    connectors = _Frame(connectors.connectors)
+    tags = _Frame(tags.tags)
+    diagrams = _Frame(diagrams.diagrams)
+    scenarios = _Frame(scenarios.scenarios)
+    calls = _Frame(calls.calls)
+    dependencies = _Frame(dependencies.dependencies)
+    problems = _Frame(problems.problems)
+
+    def __repr__(self) -> str:
+        rows = self.outline
+        count = (~rows["is_annotation"] & (rows["type"] != "Package")).sum()
+        return f"<Model {self.name!r}: {count:,} elements>"
+
+    def _repr_html_(self) -> str:
+        from eamodel.reports.cards import model_card
+
+        return model_card(self)
+
+
+#: The names of the frames that make up a model.
+FRAMES = (
+    *("elements", "packages", "connectors", "attributes", "operations", "parameters", "tags"),
+    *("diagrams", "placements", "diagram_connectors", "scenarios", "steps", "constraints"),
+    *("responsibilities", "tests", "glossary", "documents", "calls", "dependencies", "problems"),
+)

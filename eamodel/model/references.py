@@ -1,0 +1,215 @@
+"""Find the one element, package, diagram or feature that a user's reference means."""
+
+import numbers
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from eamodel.errors import AmbiguousError, InputError, NotFoundError
+from eamodel.model import calls, diagrams, elements, packages
+from eamodel.model.cache import derived
+from eamodel.model.text import GUID, guid_keys
+from eamodel.model.vectors import Integers, look_up
+from eamodel.sources.snapshot import Snapshot
+
+Kind = Literal["element", "package", "diagram"]
+
+MAX_LISTED = 20
+_MAX_OWNERS = 50
+_SEPARATORS = r"\s*(?:::|[/\\.>])\s*"
+_GUID_REFERENCE = re.compile(rf"\{{?({GUID})\}}?")
+
+
+@derived
+def catalogue(snapshot: Snapshot, kind: Kind) -> pd.DataFrame:
+    """Whatever can be referred to, with the same columns for every kind."""
+    if kind == "element":
+        return elements.outline(snapshot)
+    if kind == "diagram":
+        rows = diagrams.diagrams(snapshot)
+        return rows.assign(alias="", kind=rows["notation"] + " diagram")
+    rows = packages.packages(snapshot)
+    return rows.assign(
+        alias=look_up(rows["element_id"], elements.outline(snapshot), "alias"), kind="Package"
+    )
+
+
+@derived
+def _positions(snapshot: Snapshot, kind: Kind) -> pd.Index:
+    return catalogue(snapshot, kind).set_index("id").index
+
+
+def position_of(snapshot: Snapshot, kind: Kind, id_: int) -> int | None:
+    """The row of an id in its frame, if it is there."""
+    try:
+        found = _positions(snapshot, kind).get_loc(id_)
+    except (KeyError, OverflowError):
+        return None
+    if isinstance(found, slice):
+        return int(found.start)
+    return found if isinstance(found, int) else int(found.argmax())
+
+
+def path_of(snapshot: Snapshot, kind: Kind, position: int, *, owners: bool = True) -> str:
+    """The packages, the owning elements and the name of one row."""
+    rows = catalogue(snapshot, kind)
+    if kind == "package":
+        return str(rows["path"].iat[position])
+    labels, nodes = elements.labels(snapshot)["label"], elements.outline(snapshot)
+    names = [labels.iat[position] if kind == "element" else rows["name"].iat[position]]
+    owner_id, seen = rows["parent_id"].iat[position], {position} if kind == "element" else set()
+    while owners and pd.notna(owner_id) and len(seen) < _MAX_OWNERS:
+        owner = position_of(snapshot, "element", owner_id)
+        if owner is None or owner in seen:
+            break
+        seen.add(owner)
+        names.append(labels.iat[owner])
+        owner_id = nodes["parent_id"].iat[owner]
+    return packages.PATH_SEPARATOR.join(filter(None, [rows["package"].iat[position], *names[::-1]]))
+
+
+def comparable(text: str) -> str:
+    """Text without the differences that nobody sees or means: case, spacing, Unicode form."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+@derived
+def _comparables(snapshot: Snapshot, kind: Kind, column: str) -> pd.Series:
+    return pd.Series(map(comparable, catalogue(snapshot, kind)[column].tolist()), dtype="str")
+
+
+@derived
+def _guid_keys(snapshot: Snapshot, kind: Kind) -> pd.Series:
+    return guid_keys(catalogue(snapshot, kind)["guid"])
+
+
+def _by_path(snapshot: Snapshot, kind: Kind, text: str) -> Integers:
+    """Rows whose path ends with the text, written with any usual separator."""
+
+    def uniform(path: str) -> str:
+        return re.sub(_SEPARATORS, "/", comparable(path)).strip("/")
+
+    wanted = uniform(text)
+    if "/" not in wanted:
+        return np.array([], dtype=np.int64)
+    last_word = wanted.rpartition("/")[2]
+    names = _comparables(snapshot, kind, "name")
+    whole, partial = [], []
+    for position in np.flatnonzero(names.str.endswith(last_word)).tolist():
+        if len(uniform(names.iat[position])) > len(wanted):
+            continue
+        paths = {
+            uniform(path_of(snapshot, kind, position, owners=with_)) for with_ in (True, False)
+        }
+        if wanted in paths:
+            whole.append(position)
+        elif any(path.endswith(f"/{wanted}") for path in paths):
+            partial.append(position)
+    return np.array(whole or partial, dtype=np.int64)
+
+
+def _by_code(snapshot: Snapshot, kind: Kind, text: str) -> Integers:
+    """Rows named like "UC5 - Register". UC5 is neither UC50 nor UC5.1."""
+    if not re.search(r"\d", text) or not re.search(r"\D", text):
+        return np.array([], dtype=np.int64)
+    code = comparable(text)
+    names = _comparables(snapshot, kind, "name")
+    pattern = re.compile(rf"\[?{re.escape(code)}(?![\w]|[.\-]\d)")
+    starting = np.flatnonzero(names.str.startswith((code, f"[{code}")))
+    fits = [bool(pattern.match(name)) for name in names.take(starting)]
+    return np.compress(fits, starting)
+
+
+def _tiers(snapshot: Snapshot, kind: Kind, text: str) -> Iterator[Integers]:
+    """The rows that fit a text, from the surest way of fitting to the loosest."""
+    rows = catalogue(snapshot, kind)
+    if guid := _GUID_REFERENCE.fullmatch(text.strip()):
+        yield np.flatnonzero(_guid_keys(snapshot, kind) == guid[1].upper())
+    for column in ("name", "alias"):
+        yield np.flatnonzero(rows[column] == text)
+    for column in ("name", "alias"):
+        yield np.flatnonzero(_comparables(snapshot, kind, column) == comparable(text))
+    yield _by_path(snapshot, kind, text)
+    yield _by_code(snapshot, kind, text)
+    if text.isdecimal() and (position := position_of(snapshot, kind, int(text))) is not None:
+        yield np.array([position])
+
+
+def _outranking(snapshot: Snapshot, positions: Integers) -> Integers:
+    """Drop instances of another candidate, then drawing aids and packages beside elements."""
+    rows = elements.outline(snapshot).take(positions)
+    classifier = look_up(rows["id"], calls.classifiers(snapshot), "classifier_id")
+    is_bare_lifeline = (rows["kind"] == "Lifeline") & classifier.isna()
+    keep = ~(classifier.isin(rows["id"]) | is_bare_lifeline).to_numpy(dtype=bool)
+    keep = keep if keep.any() else ~keep
+    for lesser in (rows["is_annotation"], rows["type"] == "Package"):
+        if (greater := keep & ~lesser.to_numpy()).any():
+            keep = greater
+    return positions[keep]
+
+
+def matches(snapshot: Snapshot, kind: Kind, reference: object) -> Integers:
+    """The rows that fit a reference equally well."""
+    if isinstance(reference, numbers.Integral) and not isinstance(reference, bool):
+        position = position_of(snapshot, kind, int(reference))
+        return np.array([] if position is None else [position], dtype=np.int64)
+    if not isinstance(reference, str) or not reference.strip():
+        raise InputError(f"{reference!r} names no {kind}. Give its name, path, GUID or id.")
+    for positions in _tiers(snapshot, kind, reference):
+        if len(positions) > 1 and kind == "element":
+            return _outranking(snapshot, positions)
+        if len(positions):
+            return positions
+    return np.array([], dtype=np.int64)
+
+
+def resolve(snapshot: Snapshot, kind: Kind, reference: object) -> int:
+    """The row that a reference means. It never picks among equals."""
+    rows = catalogue(snapshot, kind)
+    positions = matches(snapshot, kind, reference)
+    if len(positions) == 1:
+        return int(positions[0])
+    if not len(positions):
+        raise not_found(f"{snapshot.name} has no {kind}", reference, rows["name"])
+    ids = rows["id"].take(positions).tolist()
+    paths = [path_of(snapshot, kind, position) for position in positions.tolist()]
+    raise ambiguous(f"{kind}s", reference, paths, ids, rows["kind"].take(positions).tolist())
+
+
+def ambiguous(
+    plural: str, reference: object, paths: list[str], ids: list[int], kinds: list[str]
+) -> AmbiguousError:
+    """The error for a reference that fits several things."""
+    lines = [
+        f"  {path}  ({kind}, id {id_})" for path, kind, id_ in zip(paths, kinds, ids, strict=True)
+    ]
+    if len(lines) > MAX_LISTED:
+        lines[MAX_LISTED:] = [f"  … and {len(lines) - MAX_LISTED:,} more"]
+    heading = f'{len(paths):,} {plural} fit "{reference}". Give the path, GUID or id of one:'
+    return AmbiguousError("\n".join([heading, *lines]), paths, ids)
+
+
+def not_found(opening: str, reference: object, names: pd.Series) -> NotFoundError:
+    """The error for a reference that fits none of some names."""
+    near = near_misses(reference, names) if isinstance(reference, str) else []
+    hint = " Did you mean " + " or ".join(f'"{name}"' for name in near) + "?" if near else ""
+    return NotFoundError(f'{opening} "{reference}".{hint}', near)
+
+
+def near_misses(text: str, names: pd.Series, limit: int = 5) -> list[str]:
+    """The names most like a text, whatever their case and accents."""
+    from anyascii import anyascii
+    from rapidfuzz import fuzz, process
+
+    choices = [name for name in names.unique().tolist() if name]
+    folded = [anyascii(name).lower() for name in choices]
+    wanted = anyascii(text).lower()
+    alike = process.extract(wanted, folded, scorer=fuzz.ratio, limit=limit, score_cutoff=72)
+    found = [index for _, _, index in alike]
+    holding = (index for index, name in enumerate(folded) if wanted in name)
+    found += sorted(holding, key=lambda index: len(folded[index]))[:limit]
+    return [choices[index] for index in dict.fromkeys(found)][:limit]

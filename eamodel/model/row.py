@@ -1,0 +1,105 @@
+"""What the typed objects share: each is an immutable view of one row of a frame."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar, cast, overload
+
+import numpy as np
+import pandas as pd
+
+from eamodel.model.cache import derived
+from eamodel.model.items import Items
+from eamodel.model.vectors import Groups, Integers
+from eamodel.sources.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from eamodel.model.model import Model
+
+Value = TypeVar("Value")
+Related = TypeVar("Related", bound="Row")
+FrameOf = Callable[[Snapshot], pd.DataFrame]
+
+
+@derived
+def _groups(snapshot: Snapshot, frame: FrameOf, column: str) -> Groups:
+    return Groups(frame(snapshot)[column])
+
+
+def positions_where(snapshot: Snapshot, frame: FrameOf, column: str, id_: int | None) -> Integers:
+    """The rows of a frame that hold an id in a column, through a cached index."""
+    return np.array([], dtype=np.int64) if id_ is None else _groups(snapshot, frame, column)[id_]
+
+
+def rows_where(snapshot: Snapshot, frame: FrameOf, column: str, id_: int | None) -> pd.DataFrame:
+    """`positions_where`, as the rows themselves."""
+    return (
+        frame(snapshot).take(positions_where(snapshot, frame, column, id_)).reset_index(drop=True)
+    )
+
+
+class Column(Generic[Value]):
+    """An attribute that reads the column of its name, as a plain Python value."""
+
+    def __init__(self, frame: FrameOf | None = None) -> None:
+        self._frame = frame
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    @overload
+    def __get__(self, row: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, row: "Row", owner: type) -> Value: ...
+    def __get__(self, row: "Row | None", owner: type) -> Self | Value:
+        if row is None:
+            return self
+        frame = self._frame or type(row).read_frame
+        value = _column(row.model.snapshot, frame, self._name)[row.row_number]
+        if value is pd.NA or value is pd.NaT:
+            value = None
+        return cast("Value", value.item() if isinstance(value, np.generic) else value)
+
+
+@derived
+def _column(snapshot: Snapshot, frame: FrameOf, name: str) -> Any:
+    return frame(snapshot)[name].array
+
+
+class Row:
+    """One row of one of a model's frames."""
+
+    read_frame: ClassVar[FrameOf]
+    model: "Model"
+    row_number: int
+
+    def __init__(self, model: "Model", row_number: int) -> None:
+        self.__dict__.update(model=model, row_number=row_number)
+
+    @classmethod
+    def frame(cls, model: "Model") -> pd.DataFrame:
+        """The frame that objects of this class are rows of."""
+        return cls.read_frame(model.snapshot).copy(deep=False)
+
+    def _related(self, kind: type[Related], column: str, id_: int | None) -> Items[Related]:
+        positions = positions_where(self.model.snapshot, kind.read_frame, column, id_)
+        return Items(self.model, kind, positions)
+
+    def _one(self, kind: type[Related], id_: int | None) -> Related | None:
+        return next(iter(self._related(kind, "id", id_)), None)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"A {type(self).__name__} cannot be changed: eamodel only reads.")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> tuple[int, int]:
+        return id(self.model), self.row_number
+
+    def _repr_html_(self) -> str:
+        from eamodel.reports.cards import card
+
+        return card(self)

@@ -1,0 +1,97 @@
+"""Tagged values, which EA keeps in five tables."""
+
+import pandas as pd
+
+from eamodel.model import connectors, features
+from eamodel.model.cache import derived
+from eamodel.model.reading import read, reference, text
+from eamodel.model.text import guid_keys, plain_texts
+from eamodel.model.vectors import join_by, look_up
+from eamodel.sources.snapshot import Snapshot
+
+_TABLES = {
+    "element": ("t_objectproperties", "Object_ID"),
+    "attribute": ("t_attributetag", "ElementID"),
+    "operation": ("t_operationtag", "ElementID"),
+    "connector": ("t_connectortag", "ElementID"),
+}
+_GUID_OWNERS = {
+    "ASSOCIATION_SOURCE": "connector source",
+    "ASSOCIATION_TARGET": "connector target",
+    "OPERATION_PARAMETER": "parameter",
+}
+_MEMO = "<memo>"
+
+
+def read_tags(snapshot: Snapshot, owner_kind: str, where: str = "1") -> pd.DataFrame:
+    """Tags of one kind of owner. Notes hold the value of a memo, and otherwise only help."""
+    table, owner = _TABLES[owner_kind]
+    rows = read(
+        snapshot,
+        table,
+        where=where,
+        order="+PropertyID",  # The plus lets SQLite use an index for `where`.
+        owner_id=reference(owner),
+        name=text("Property"),
+        value=text("Value"),
+        memo=text(f"CASE WHEN Value = '{_MEMO}' THEN Notes END"),
+    )
+    value = rows["value"].mask(rows["value"] == _MEMO, plain_texts(rows.pop("memo")))
+    return rows.assign(value=value)
+
+
+def _tags_by_guid(snapshot: Snapshot) -> pd.DataFrame:
+    """In t_taggedvalue, TagValue is the name and Notes the value. The rest is bookkeeping."""
+    rows = read(
+        snapshot,
+        "t_taggedvalue",
+        where=f"BaseClass IN {tuple(_GUID_OWNERS)}",
+        order="ElementID, BaseClass, TagValue, PropertyID",
+        owner_kind=text("upper(BaseClass)"),
+        owner_id=text("ElementID"),
+        name=text("TagValue"),
+        value=text("Notes"),
+    )
+    keys = guid_keys(rows["owner_id"])
+    owners = pd.concat(
+        [
+            rows[["id", "guid"]]
+            for rows in (connectors.outline(snapshot), features.parameters(snapshot))
+        ]
+    )
+    return rows.assign(
+        owner_kind=rows["owner_kind"].map(_GUID_OWNERS).astype("str"),
+        owner_id=look_up(keys, owners.assign(guid=guid_keys(owners["guid"])), "id", key="guid"),
+        value=rows["value"].str.replace(r"(?s)\$ea_notes=.*", "", regex=True),
+    )
+
+
+@derived
+def tags(snapshot: Snapshot) -> pd.DataFrame:
+    """The `tags` frame. An owner may repeat a name, and a value may be empty."""
+    parts = [read_tags(snapshot, kind).assign(owner_kind=kind) for kind in _TABLES]
+    rows = pd.concat([*parts, _tags_by_guid(snapshot)], ignore_index=True)
+    return rows[["owner_kind", "owner_id", "name", "value"]]
+
+
+@derived
+def element_values(snapshot: Snapshot, name: str) -> pd.DataFrame:
+    """By element `id`, the `text` of the filled tags of one name, in any case."""
+    names = read(
+        snapshot, "(SELECT DISTINCT Property FROM t_objectproperties)", name=text("Property")
+    )
+    spellings = [known for known in names["name"] if known.strip().casefold() == name.casefold()]
+    literals = ", ".join(f"CAST(x'{known.encode().hex()}' AS TEXT)" for known in spellings)
+    rows = read_tags(snapshot, "element", f"Property IN ({literals})")
+    rows = rows.assign(value=rows["value"].str.strip()).drop_duplicates(["owner_id", "value"])
+    rows = rows[(rows["value"] != "") & rows["owner_id"].notna()]
+    return join_by(rows["owner_id"], rows["value"])
+
+
+@derived
+def guid_values(snapshot: Snapshot, owner_kind: str) -> pd.DataFrame:
+    """The tags of one kind of owner whose value starts with a GUID."""
+    starts_with_brace = "(Value >= '{' AND Value < '|')"
+    return read_tags(
+        snapshot, owner_kind, f"{starts_with_brace} OR (Value = '{_MEMO}' AND Notes LIKE '{{%')"
+    )

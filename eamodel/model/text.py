@@ -1,0 +1,55 @@
+"""EA's ways of storing text: marked-up notes, GUIDs and key=value lists."""
+
+import html
+import re
+
+import pandas as pd
+
+from eamodel.model.vectors import map_distinct
+
+GUID = r"[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}"
+
+# Only known tags count as markup, since other tools leave text such as List<Order> unescaped.
+_TAG = re.compile(
+    r"<(/?)(a|b|br|div|em|font|i|img|li|ol|p|span|strong|sub|sup|u|ul)(?:\s[^<>]*)?/?>"
+    r"|<(/?)(BR|FONT|LI|OL|UL)(?:\s[^<>]*)?/?>"
+)
+_LIST_INDENT = re.compile(r"\n\t*(?=<li>|</[ou]l>)")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
+
+
+def plain_text(notes: str) -> str:
+    """Notes as a person reads them: tags stripped first, then entities decoded once."""
+    counters: list[int | None] = []
+
+    def replace(tag: re.Match[str]) -> str:
+        closes, name = tag[1] or tag[3], (tag[2] or tag[4]).lower()
+        if name in ("ol", "ul"):
+            counters[:] = counters[:-1] if closes else [*counters, 0 if name == "ol" else None]
+        elif name == "li" and not closes:
+            if not counters or counters[-1] is None:
+                return "\n• "
+            counters[-1] += 1
+            return f"\n{counters[-1]}. "
+        return "\n" if name == "br" or (closes and name in ("p", "div")) else ""
+
+    text = _LIST_INDENT.sub("", notes.replace("\r\n", "\n"))
+    text = _TAG.sub(replace, text)
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).strip()
+
+
+def plain_texts(notes: pd.Series) -> pd.Series:
+    """`plain_text` for a whole column."""
+    return map_distinct(plain_text, notes)
+
+
+def guid_keys(guids: pd.Series) -> pd.Series:
+    """GUIDs in the one spelling that compares: upper case, no braces. A blank one is missing."""
+    keys = guids.str.strip("{} ").str.upper()
+    return keys.where(keys != "")
+
+
+def style_values(style: str) -> dict[str, str]:
+    """Parse a `key=value;` list. A value may itself hold `=` and `:`."""
+    pairs = (item.partition("=") for item in style.split(";"))
+    return {key.strip(): value for key, equals, value in pairs if equals}

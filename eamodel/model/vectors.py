@@ -1,0 +1,103 @@
+"""Whole-column look-ups, which keep 100,000 rows out of Python loops."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+def locate(values: pd.Series, among: pd.Series) -> Integers:
+    """The position of each value's first occurrence in `among`, or -1."""
+    if values.empty or among.empty:
+        return np.full(len(values), -1)
+    found = pc.index_in(pa.array(values), value_set=pa.array(among), skip_nulls=True)
+    return np.asarray(found.fill_null(-1), dtype=np.int64)
+
+
+def pick(column: pd.Series, positions: Integers, index: pd.Index | None = None) -> pd.Series:
+    """A column's values at some positions. At -1, text is "", a flag False and an id <NA>."""
+    if column.dtype == np.int64:
+        column = column.astype("Int64")
+    blank = "" if column.dtype == "str" else False if column.dtype == bool else None
+    values = column.array.take(positions, allow_fill=True, fill_value=blank)
+    return pd.Series(values, index=index, dtype=column.dtype, name=column.name, copy=False)
+
+
+def look_up(values: pd.Series, frame: pd.DataFrame, column: str, key: str = "id") -> pd.Series:
+    """For each value, `column` of the first row of `frame` that has it as its `key`."""
+    return pick(frame[column], locate(values, frame[key]), values.index)
+
+
+def map_distinct(
+    function: Callable[..., object], *columns: pd.Series, dtype: str = "str"
+) -> pd.Series:
+    """Apply a function across columns, calling it once for each distinct row."""
+    codes = pd.factorize(columns[0], use_na_sentinel=False)[0]
+    for column in columns[1:]:
+        more, distinct = pd.factorize(column, use_na_sentinel=False)
+        codes = pd.factorize(codes * len(distinct) + more)[0]
+    examples = np.zeros(codes.max(initial=-1) + 1, dtype=np.int64)
+    examples[codes] = np.arange(len(codes))
+    rows = zip(*(column.take(examples).tolist() for column in columns), strict=True)
+    results = pd.Series([function(*row) for row in rows], dtype=dtype)
+    return results.take(codes).set_axis(columns[0].index)
+
+
+def join_by(keys: pd.Series, texts: pd.Series, separator: str = "; ") -> pd.DataFrame:
+    """Join the texts that share a key, in their order, as the columns `id` and `text`."""
+    codes, distinct = pd.factorize(keys)
+    order = np.argsort(codes, kind="stable")
+    offsets = np.searchsorted(codes[order], np.arange(len(distinct) + 1))
+    flat = pa.chunked_array(as_arrow(texts.take(order))).combine_chunks()
+    joined = pc.binary_join(pa.LargeListArray.from_arrays(offsets, flat), as_arrow(separator))
+    return pd.DataFrame({"id": distinct, "text": pd.Series(joined, dtype="str")})
+
+
+def concatenate(*parts: pd.Series | str) -> pd.Series:
+    """Join text columns and fixed texts row by row, in one pass."""
+    index = next(part.index for part in parts if isinstance(part, pd.Series))
+    joined = pc.binary_join_element_wise(*map(as_arrow, parts), as_arrow(""))
+    return pd.Series(joined, dtype="str", index=index)
+
+
+def as_arrow(text: pd.Series | str) -> Any:
+    """Text in the form that Arrow's functions take."""
+    if isinstance(text, str):
+        return pa.scalar(text, pa.large_string())
+    column = pa.array(text, pa.large_string())
+    return column if isinstance(column, pa.ChunkedArray) else pa.chunked_array([column])
+
+
+def as_objects(column: pd.Series) -> list[Any]:
+    """A column's values as plain Python objects, None for the absent ones."""
+    return column.astype(object).where(column.notna(), None).tolist()
+
+
+def frame_of(rows: Sequence[Sequence[object]], **dtypes: str) -> pd.DataFrame:
+    """A frame with the given columns and dtypes, even when there are no rows."""
+    columns = zip(*rows, strict=True) if rows else [()] * len(dtypes)
+    return pd.DataFrame(
+        {
+            name: pd.Series(list(values), dtype=dtype)
+            for (name, dtype), values in zip(dtypes.items(), columns, strict=True)
+        }
+    )
+
+
+class Groups:
+    """Finds the rows that share an integer key without scanning the column."""
+
+    def __init__(self, keys: pd.Series) -> None:
+        values = keys.to_numpy(dtype=np.int64, na_value=-1)
+        self._order = np.argsort(values, kind="stable")
+        self._sorted = values[self._order]
+
+    def __getitem__(self, key: int) -> Integers:
+        return self._order[self._sorted.searchsorted(key) : self._sorted.searchsorted(key, "right")]

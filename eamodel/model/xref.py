@@ -1,0 +1,80 @@
+"""t_xref, where EA keeps stereotypes and the references that have no column of their own."""
+
+import re
+
+import pandas as pd
+
+from eamodel.model.cache import derived
+from eamodel.model.reading import read, text
+from eamodel.model.text import GUID, guid_keys, style_values
+from eamodel.model.vectors import join_by, look_up, map_distinct
+from eamodel.sources.snapshot import Snapshot
+
+
+def stereotype_names(column: str, description: str) -> tuple[str, ...]:
+    """The union of a Stereotype column, which holds only the first, and the t_xref blocks."""
+    names = [column]
+    for block in description.split("@STEREO;")[1:]:
+        values = style_values(block)
+        names.append(values.get("Name") or values.get("FQName", ""))
+    distinct: dict[str, str] = {}
+    for name in names:
+        bare = name.rpartition("::")[2].strip()
+        if bare and bare != "<none>":
+            distinct.setdefault(bare.casefold(), bare)
+    return tuple(distinct.values())
+
+
+def with_stereotypes(snapshot: Snapshot, frame: pd.DataFrame, owner_kind: str) -> pd.DataFrame:
+    """Complete a frame's `stereotype` from t_xref, and add all of them as `stereotypes`."""
+    rows = read(
+        snapshot,
+        "t_xref",
+        where=f"Name = 'Stereotypes' AND Type = '{owner_kind} property'",
+        owner=text("Client"),
+        description=text("Description"),
+    )
+    rows = rows.assign(id=guid_keys(rows["owner"]), text=rows["description"])
+    if not rows["id"].is_unique:
+        rows = rows.sort_values("text")
+        rows = join_by(rows["id"], rows["text"], "")
+    descriptions = look_up(guid_keys(frame["guid"]), rows, "text")
+    names = map_distinct(stereotype_names, frame["stereotype"], descriptions, dtype="object")
+    first = map_distinct(lambda all_: all_[0] if all_ else "", names)
+    return frame.assign(stereotype=first, stereotypes=names)
+
+
+@derived
+def references(snapshot: Snapshot) -> pd.DataFrame:
+    """A row per GUID that a MOFProps row names: `owner`, `role` and `target`, as GUID keys."""
+    rows = read(
+        snapshot,
+        "t_xref",
+        where="Name = 'MOFProps'",
+        order="Client, Behavior, Description",
+        owner=text("Client"),
+        role=text("lower(Behavior)"),
+        target=text("ifnull(Description, '') || ifnull(Supplier, '')"),
+    )
+    rows = explode_guids(rows, "target")
+    return rows.assign(owner=guid_keys(rows["owner"]))
+
+
+def explode_guids(rows: pd.DataFrame, column: str, prefix: str = "") -> pd.DataFrame:
+    """A row for each GUID in a text column (after `prefix`, a pattern), as its key."""
+    pattern = re.compile(f"{prefix}({GUID})")
+    found = pd.Series([pattern.findall(value) for value in rows[column].tolist()], dtype=object)
+    rows = rows.assign(**{column: found.set_axis(rows.index)}).explode(column)
+    rows = rows.dropna(subset=[column]).reset_index(drop=True)
+    return rows.assign(**{column: guid_keys(rows[column].astype("str"))})
+
+
+def custom_properties(description: str) -> list[dict[str, str]]:
+    """Parse CustomProperties into NAME, TYPE, VALU and PRMT. Values may hold `;` and `=`."""
+    return [
+        {
+            key: block.partition(f"@{key}=")[2].partition(f"@END{key};")[0]
+            for key in ("NAME", "TYPE", "VALU", "PRMT")
+        }
+        for block in description.split("@PROP=")[1:]
+    ]

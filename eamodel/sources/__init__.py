@@ -1,0 +1,1 @@
+"""Get EA's raw tables out of a file, a server or a running EA."""

@@ -1,0 +1,65 @@
+"""Copy a .qea or .qeax file, which is an SQLite database."""
+
+import sqlite3
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+import sqlalchemy as sa
+
+from eamodel.errors import SourceError
+from eamodel.sources.progress import progress_bar
+from eamodel.sources.snapshot import Snapshot, sqlite_uri
+
+LOCK_WAIT_SECONDS = 5.0
+PAGES_PER_STEP = 8192
+
+_ADVICE = {
+    sqlite3.SQLITE_BUSY: "is locked by a program that is writing to it. "
+    "Wait until EA has finished saving, or close it, and try again.",
+    sqlite3.SQLITE_CORRUPT: "is damaged or cut short. Copy or download it again.",
+    sqlite3.SQLITE_NOTADB: "is damaged or cut short. Copy or download it again.",
+    sqlite3.SQLITE_READONLY: "has an unfinished save beside it (a -journal or -wal file). "
+    "Open and close it in EA, and try again.",
+    sqlite3.SQLITE_FULL: "does not fit in the temporary folder. "
+    "Free some space, or set TMPDIR to another folder.",
+}
+
+
+def read_qea(path: Path) -> Snapshot:
+    """Take a snapshot of an SQLite project file, and leave no lock or trace on it."""
+    connect = partial(sqlite3.connect, _read_only_uri(path), uri=True, timeout=LOCK_WAIT_SECONDS)
+    engine = sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool)
+    return read_sqlite(engine, path.name)
+
+
+def read_sqlite(engine: sa.Engine, name: str) -> Snapshot:
+    """Take a snapshot of the SQLite database behind an engine."""
+    try:
+        return Snapshot(name, partial(_back_up, engine, name))
+    except (sqlite3.Error, sa.exc.DBAPIError) as error:
+        cause = getattr(error, "orig", error)
+        primary_code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+        advice = _ADVICE.get(primary_code, f"cannot be read ({cause}). Try a local copy of it.")
+        raise SourceError(f"{name} {advice}") from error
+
+
+def _read_only_uri(path: Path) -> str:
+    with path.open("rb") as file:
+        uses_log = file.read(20)[18:] == b"\2\2"
+    # Nobody has a write-ahead file open whose log is absent, and opening it would create one.
+    is_at_rest = uses_log and not Path(f"{path}-wal").exists()
+    return sqlite_uri(path, "mode=ro&immutable=1" if is_at_rest else "mode=ro")
+
+
+def _back_up(engine: sa.Engine, name: str, copy: sqlite3.Connection) -> None:
+    with engine.connect() as connection:
+        # The read lock keeps one state. Without it, a backup waits for a writer for ever.
+        connection.exec_driver_sql("BEGIN")
+        connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").all()
+        pages = connection.exec_driver_sql("PRAGMA page_count").scalar_one()
+        source = cast("sqlite3.Connection", connection.connection.driver_connection)
+        with progress_bar(f"Reading {name}", pages) as bar:
+            source.backup(
+                copy, pages=PAGES_PER_STEP, progress=lambda *_: bar.update(PAGES_PER_STEP)
+            )

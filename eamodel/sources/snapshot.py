@@ -1,0 +1,115 @@
+"""A private SQLite copy of a repository, which everything else reads from."""
+
+import hashlib
+import shutil
+import sqlite3
+import tempfile
+import weakref
+from collections.abc import Callable
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import adbc_driver_manager
+import adbc_driver_sqlite.dbapi
+import pyarrow as pa
+
+from eamodel.errors import SourceError
+from eamodel.sources import schema
+
+
+def sqlite_uri(path: Path, options: str) -> str:
+    """The SQLite URI of a path, which may be a Windows share or hold #, % or ?."""
+    name = quote(path.absolute().as_posix(), safe="/:", errors="surrogateescape")
+    return f"file://{'' if name.startswith('/') else '/'}{name}?{options}"
+
+
+class Snapshot:
+    """One state of a repository, without its security tables. The file goes with the object.
+
+    Parameters
+    ----------
+    name
+        How the source is named in messages and reports. Never holds a password.
+    fill
+        Copies the source's tables into the empty database that it is given.
+    """
+
+    def __init__(self, name: str, fill: Callable[[sqlite3.Connection], None]) -> None:
+        self.name = name
+        self.cache: dict[object, Any] = {}
+        folder = tempfile.mkdtemp(prefix="eamodel-")
+        self.path = Path(folder, "snapshot.qea")
+        self.discard = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        try:
+            with closing(sqlite3.connect(self.path)) as copy:
+                copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
+                fill(copy)
+                copy.commit()
+                _drop_security_tables(copy)
+                self.missing = _add_missing(copy, name)
+                copy.commit()
+        except BaseException:
+            self.discard()
+            raise
+
+    @property
+    def uri(self) -> str:
+        """Opens the copy for reading, without locks: nothing writes to it any more."""
+        return sqlite_uri(self.path, "mode=ro&immutable=1")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the copy: the same state of the same source gives the same one."""
+        with self.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+    def query(self, sql: str, parameters: tuple[object, ...] = ()) -> pa.Table:
+        """Run one of eamodel's own queries. A column must hold a single type and no NULL."""
+        try:
+            with adbc_driver_sqlite.dbapi.connect(self.uri) as db, db.cursor() as cursor:
+                cursor.adbc_statement.set_options(**{"adbc.sqlite.query.batch_rows": "65536"})
+                cursor.execute(sql, parameters or None)
+                table: pa.Table = cursor.fetch_arrow_table()
+                return table
+        except (adbc_driver_manager.Error, OSError) as error:
+            raise SourceError(
+                f"{self.name} is damaged, or its temporary copy is gone ({error}). "
+                "Load it again; if that fails too, restore it from a backup."
+            ) from error
+
+
+def _table_names(db: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+
+
+def _drop_security_tables(db: sqlite3.Connection) -> None:
+    # The copy inherits write-ahead logging from a source that uses it.
+    db.executescript("PRAGMA journal_mode=OFF; PRAGMA secure_delete=ON")
+    for name in filter(schema.is_security_table, _table_names(db)):
+        db.execute(f"DROP TABLE {schema.quoted(name)}")
+
+
+def _add_missing(db: sqlite3.Connection, source: str) -> tuple[str, ...]:
+    """Add the known tables and columns that the source lacks, empty, and return their names."""
+    missing = []
+    for table, columns in schema.TABLES.items():
+        present = {row[1].lower() for row in db.execute(f"PRAGMA table_info({table})")}
+        lacking = [column for column in columns if column.name.lower() not in present]
+        for column in lacking:
+            if column.name in schema.ESSENTIAL.get(table, ()):
+                what = f"column {table}.{column.name}" if present else f"table {table}"
+                raise SourceError(
+                    f"{source} is a database, but not an Enterprise Architect model: "
+                    f"it has no {what}. Check that it is the one you meant."
+                )
+        if not present:
+            db.execute(schema.create_table(table, columns))
+            missing.append(table)
+            continue
+        for column in lacking:
+            db.execute(f"ALTER TABLE {table} ADD COLUMN {column.definition}")
+            missing.append(f"{table}.{column.name}")
+    return tuple(missing)
