@@ -1,0 +1,1 @@
+"""Speed as ratios against the best alternative, in one run: python -m benchmarks.<name>."""

@@ -1,0 +1,167 @@
+"""How a result reads as a document. Writers know these few kinds, and no analysis."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pandas as pd
+
+from eamodel.model.objects import Diagram
+
+#: A meaning, which the palette turns into a colour.
+Tone = Literal[
+    "good", "warning", "bad", "info", "neutral", "start", "depth1", "depth2", "depth3", "depth4"
+]
+
+_SPELLINGS = {
+    "id": "ID",
+    "ids": "IDs",
+    **{word.lower(): word for word in ("GUID", "CMDB", "TCF", "ECF", "P50", "P80", "ArchiMate")},
+}
+
+
+def heading(name: str) -> str:
+    """A snake_case name as people read it: "before_guid" is "Before GUID"."""
+    words = " ".join(_SPELLINGS.get(word, word) for word in name.split("_"))
+    return words[:1].upper() + words[1:]
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading for the blocks that follow. Level 1 is directly under the result's title."""
+
+    title: str
+    level: int = 1
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph of plain text."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A short list of values by their labels."""
+
+    values: Mapping[str, object]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A frame, and how to show it.
+
+    Attributes
+    ----------
+    name
+        Its snake_case name, by which formulas refer to it.
+    title
+        Its heading, if not that of its name.
+    note
+        A sentence on how to read it.
+    labels
+        Column headings, where those of the column names will not do.
+    brief
+        The columns that fit a page or a screen. Spreadsheets and JSON hold all of them.
+    formats
+        Excel number formats by column, such as "0.0" or "0%".
+    tones
+        For a status column, the tone of each of its values.
+    formulas
+        For a column, an Excel formula without "=" for every row, or one (or None) per row.
+        `{size}` is the row's own cell in column size, `{norms[hours]}` is all of the column
+        hours in the table norms, and `{norms[hours][2]}` is its third cell.
+    """
+
+    name: str
+    frame: pd.DataFrame
+    title: str = ""
+    note: str = ""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    brief: Sequence[str] = ()
+    formats: Mapping[str, str] = field(default_factory=dict)
+    tones: Mapping[str, Mapping[object, Tone]] = field(default_factory=dict)
+    formulas: Mapping[str, str | Sequence[str | None]] = field(default_factory=dict)
+
+    @property
+    def heading(self) -> str:
+        """The table's heading."""
+        return self.title or heading(self.name)
+
+    def label(self, column: str) -> str:
+        """A column's heading."""
+        return self.labels.get(column) or heading(column)
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """A sparse grid. `cells` has `row` and `column`, positions in the labels, and `value`."""
+
+    title: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: pd.DataFrame
+    corner: str = ""
+    tones: Mapping[object, Tone] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Boxes and arrows, which a layout program will place.
+
+    Attributes
+    ----------
+    nodes
+        `id`, `label`, `detail` (a second line), `category` (a key of `tones`, or "") and
+        `element_id` (<NA> for a box that is no single element).
+    edges
+        `source` and `target` (node ids), `label` and `dashed`.
+    tones
+        The legend: the tone of each category.
+    """
+
+    nodes: pd.DataFrame
+    edges: pd.DataFrame
+    tones: Mapping[str, Tone] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Horizontal bars, one per row of `data`, named by its index.
+
+    For "bars", the columns are stacked. For "ranges", they are the low, likely and high value.
+    """
+
+    data: pd.DataFrame
+    axis: str
+    kind: Literal["bars", "ranges"] = "bars"
+    tones: Mapping[str, Tone] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Highlight:
+    """Colours for a stored diagram: a category by upper-case GUID, and each category's tone."""
+
+    categories: Mapping[str, str]
+    tones: Mapping[str, Tone]
+
+
+@dataclass(frozen=True, eq=False)
+class DiagramView:
+    """A stored diagram, perhaps coloured by a result."""
+
+    diagram: Diagram
+    highlight: Highlight | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """The description of a picture. A matrix is drawn as a heat map."""
+
+    title: str
+    content: Graph | Chart | Matrix | DiagramView
+    caption: str = ""
+
+
+Block = Section | Text | Facts | Table | Matrix | Picture

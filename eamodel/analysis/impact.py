@@ -1,0 +1,280 @@
+"""Impact analysis: what a change affects, why, and on which diagrams."""
+
+import numbers
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis import impact_tables
+from eamodel.analysis.blocks import Highlight, Picture, Table
+from eamodel.analysis.impact_picture import depth_highlight, impact_picture
+from eamodel.analysis.paths import describe_paths, relies_on_inference
+from eamodel.analysis.result import Result
+from eamodel.analysis.selection import Names, counted, has_type, listed, relationship_names
+from eamodel.analysis.starts import Start, Starts, resolve_starts
+from eamodel.analysis.walk import NO_ARCS, Direction, Network, Trail, network, walk
+from eamodel.errors import InputError
+from eamodel.model.model import Model
+from eamodel.model.objects import Attribute, Feature
+from eamodel.model.vectors import Integers, Mask, locate, look_up, pick
+
+_TITLES = {
+    "dependents": "Impact of changing {}",
+    "suppliers": "What {} depends on",
+    "both": "What is related to {}",
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Impact(Result):
+    """What a change affects.
+
+    Attributes
+    ----------
+    affected
+        A row per affected element, the nearest first. The starts are not among them.
+    diagrams
+        The diagrams that show a start or an affected element.
+    by_package, by_type, by_owner
+        The affected elements, counted.
+    starts
+        The elements that change.
+    """
+
+    affected: pd.DataFrame
+    diagrams: pd.DataFrame
+    by_package: pd.DataFrame
+    by_type: pd.DataFrame
+    by_owner: pd.DataFrame
+    starts: pd.DataFrame
+
+    @property
+    def picture(self) -> Picture:
+        """The affected elements around the starts, by depth."""
+        return impact_picture(self.title, self.models[0], self.starts, self.affected)
+
+    @property
+    def highlight(self) -> Highlight:
+        """Colours stored diagrams by depth."""
+        return depth_highlight(self.starts, self.affected)
+
+    def present(self, name: str, frame: pd.DataFrame) -> Table:
+        """How one of the tables is shown."""
+        return impact_tables.present(name, frame)
+
+
+def impact(
+    model: Model,
+    start: Start,
+    *,
+    depth: int | None = 3,
+    direction: Direction = "dependents",
+    relationships: Names | None = None,
+    implicit: bool = True,
+    types: Names | None = None,
+    hub_limit: int | None = None,
+    owner_tag: str = "Owner",
+) -> Impact:
+    """Find what is affected when something changes.
+
+    Parameters
+    ----------
+    start
+        An element, a package, an attribute or operation ("Customer.id"), or several of these.
+    depth
+        The most hops to follow, or None for no limit.
+    direction
+        "dependents" finds what relies on the start, "suppliers" what it relies on, and "both"
+        follows every relationship either way.
+    relationships
+        Follow only these, such as "realization" or "attribute type".
+    implicit
+        Also follow dependencies that have no connector, and let ports stand for their owners.
+    types
+        List only elements of these types, kinds or stereotypes. Paths still lead through others.
+    hub_limit
+        List an element with more neighbours than this, but do not go on from it.
+    owner_tag
+        The tagged value that says who is responsible for an element.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> "Customer" in set(ea.impact(ea.sample(), "Address", depth=1).table["name"])
+    True
+    """
+    _check(direction, depth=depth, hub_limit=hub_limit)
+    names = None if relationships is None else relationship_names(model, relationships)
+    is_listed = None if types is None else has_type(model, types).to_numpy()
+    starts = resolve_starts(model, start)
+    net = network(model, bool(implicit))
+    nodes = _start_nodes(model, starts, implicit)
+    question = _Question(
+        net,
+        nodes,
+        usable=net.arcs(direction, names),
+        favoured=_feature_arcs(model, net, starts.features, direction, names),
+        through_weak=direction == "both",
+        hubs=None if hub_limit is None else net.neighbour_counts() > hub_limit,
+    )
+    whole_trail = question.ask(None)
+    trail = whole_trail.within(depth)
+    shown = trail.is_first & (trail.depth > 0)
+    if is_listed is not None:
+        shown &= is_listed[trail.node]
+    hops = _hops(model, net, trail, np.flatnonzero(shown))
+    if starts.features:
+        hops["uses_feature"] = trail.is_favoured[shown]
+    tables = impact_tables.build(model, nodes, hops, owner_tag)
+    return Impact(
+        title=_TITLES[direction].format(starts.title),
+        summary={
+            "affected_elements": len(hops),
+            "directly_affected": int((hops["depth"] == 1).sum()),
+            "packages": len(tables["by_package"]),
+            "diagrams": len(tables["diagrams"]),
+        },
+        warnings=(
+            *starts.warnings,
+            *_cut_offs(model, question, trail, whole_trail.reached, depth),
+            *_caveats(tables["affected"], trail.reached),
+        ),
+        arguments={
+            "start": starts.paths or starts.title,
+            "depth": depth,
+            "direction": direction,
+            "relationships": names,
+            "implicit": implicit,
+            "types": None if types is None else listed(types),
+            "hub_limit": hub_limit,
+            "owner_tag": owner_tag,
+        },
+        models=(model,),
+        **tables,
+    )
+
+
+@dataclass(frozen=True)
+class _Question:
+    net: Network
+    starts: Integers
+    usable: Mask
+    favoured: Integers
+    through_weak: bool
+    hubs: Mask | None
+
+    def ask(self, depth: int | None, *, past_weak: bool = False, past_hubs: bool = False) -> Trail:
+        return walk(
+            self.net,
+            self.starts,
+            self.usable,
+            depth=depth,
+            through_weak=self.through_weak or past_weak,
+            closed=None if past_hubs else self.hubs,
+            favoured=self.favoured,
+        )
+
+
+def _check(direction: str, **limits: object) -> None:
+    if direction not in get_args(Direction):
+        raise InputError(f'direction is "dependents", "suppliers" or "both", not {direction!r}.')
+    for name, limit in limits.items():
+        if limit is not None and not (isinstance(limit, numbers.Integral) and int(limit) >= 1):
+            raise InputError(f"{name} is a whole number from 1 up, or None, not {limit!r}.")
+
+
+def _start_nodes(model: Model, starts: Starts, implicit: bool) -> Integers:
+    given = pd.Series([*starts.ids, *(one.element_id for one in starts.features)], dtype="int64")
+    ids = look_up(given, model.stand_ins, "stands_for") if implicit else given
+    for port, owner in zip(given[~ids.isin(given)], ids[~ids.isin(given)], strict=True):
+        port_name, owner_name = model.element(port).label, model.element(owner).label
+        starts.warnings.append(f"{port_name} stands for its owner, so this starts at {owner_name}.")
+    return np.unique(locate(ids, model.outline["id"]))
+
+
+def _feature_arcs(
+    model: Model,
+    net: Network,
+    features: list[Feature],
+    direction: Direction,
+    names: list[str] | None,
+) -> Integers:
+    """The arcs that use the features themselves. A line attached to one counts either way."""
+    if not features:
+        return NO_ARCS
+    rows, links = net.dependencies, model.feature_links
+    usable, either_way = net.arcs(direction, names), net.arcs("both", names)
+    found = [NO_ARCS]
+    for feature in features:
+        column = "attribute_id" if isinstance(feature, Attribute) else "operation_id"
+        attached = links.loc[links[column].isin([feature.id]), "connector_id"]
+        leaving = net.leaving(np.array([model.element(feature.element_id or 0).row_number]))
+        at = rows.take(leaving // 2)
+        is_attached = at["connector_id"].isin(attached).to_numpy(dtype=bool) & either_way[leaving]
+        is_user = at[column].isin([feature.id]).to_numpy(dtype=bool) & (leaving % 2 == 0)
+        is_own_type = (at["detail"] == feature.name).to_numpy() & (leaving % 2 == 1)
+        found.append(leaving[is_attached | ((is_user | is_own_type) & usable[leaving])])
+    return np.unique(np.concatenate(found))
+
+
+def _hops(model: Model, net: Network, trail: Trail, steps: Integers) -> pd.DataFrame:
+    """How the walk arrived at some of its steps."""
+    arcs = trail.arc[steps]
+    return pd.DataFrame(
+        {
+            "node": trail.node[steps],
+            "depth": trail.depth[steps],
+            "relationship": pick(net.dependencies["relationship"], arcs // 2),
+            "path": pick(describe_paths(model, net, trail), steps),
+            "role": pick(pd.Series(["dependent", "supplier"], dtype="str"), arcs % 2),
+            "weak": net.weak[arcs],
+            "inferred": relies_on_inference(net, trail).to_numpy()[steps],
+            "via_id": model.outline["id"].to_numpy()[net.tail[arcs]],
+        }
+    )
+
+
+def _cut_offs(
+    model: Model, question: _Question, trail: Trail, unlimited: int, depth: int | None
+) -> list[str]:
+    """Where the walk stopped, and how much lies beyond."""
+
+    def more(count: int) -> str:
+        return counted(count, "more element lies", "more elements lie")
+
+    def examples(beyond: Trail) -> str:
+        is_new = ~np.isin(beyond.node, trail.node)
+        gates = np.intersect1d(beyond.node[beyond.previous[is_new]], trail.node)
+        names = list(dict.fromkeys(pick(model.labels["label"], gates[:50])))
+        return ", ".join(names[:3]) + (" and others" if len(names) > 3 else "")
+
+    warnings = []
+    if hidden := unlimited - trail.reached:
+        warnings.append(f"The walk stopped at depth {depth}. {more(hidden)} deeper.")
+    if not question.through_weak and question.net.weak[trail.arc[trail.depth > 0]].any():
+        beyond = question.ask(depth, past_weak=True)
+        if hidden := beyond.reached - trail.reached:
+            warnings.append(
+                f"The walk does not go on from weak links, such as those to actors or without a "
+                f"direction. {more(hidden)} behind {examples(beyond)}. "
+                'The direction "both" follows them.'
+            )
+    if question.hubs is not None:
+        beyond = question.ask(depth, past_hubs=True)
+        if hidden := beyond.reached - trail.reached:
+            warnings.append(f"The walk stopped at hubs. {more(hidden)} behind {examples(beyond)}.")
+    return warnings
+
+
+def _caveats(affected: pd.DataFrame, reached: int) -> list[str]:
+    warnings = []
+    if hidden := reached - len(affected):
+        warnings.append(f"{counted(hidden, 'element')} of other types: affected, but not listed.")
+    if inferred := int(affected["inferred"].sum()):
+        warnings.append(
+            f"{counted(inferred, 'row relies', 'rows rely')} on a type that the model gives only "
+            'by its name. Their paths say "inferred by name".'
+        )
+    return warnings

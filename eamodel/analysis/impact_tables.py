@@ -1,0 +1,142 @@
+"""The tables of an impact analysis."""
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.blocks import Table, Tone
+from eamodel.model.cache import derived
+from eamodel.model.model import Model
+from eamodel.model.vectors import Integers, join_by, locate, look_up, pick
+
+DEPTH_TONES: dict[object, Tone] = {0: "start", 1: "depth1", 2: "depth2", 3: "depth3", 4: "depth4"}
+NO_OWNER = "(no owner)"
+
+_ELEMENT = ["id", "guid", "name", "type", "kind", "package", "owner", "diagrams"]
+_AFFECTED = [
+    *("name", "type", "kind", "package", "owner", "depth", "relationship", "uses_feature", "path"),
+    *("diagrams", "role", "weak", "inferred", "id", "guid", "via_id"),
+]
+
+
+@derived
+def _shown_on(model: Model) -> pd.DataFrame:
+    """The distinct pairs of `node` and `diagram`, as rows of their frames."""
+    placed = model.placements
+    pairs = pd.DataFrame(
+        {
+            "node": locate(placed["element_id"], model.outline["id"]),
+            "diagram": locate(placed["diagram_id"], model.diagrams["id"]),
+        }
+    )
+    return pairs[(pairs >= 0).all(axis=1)].drop_duplicates(ignore_index=True)
+
+
+@derived
+def element_details(model: Model, owner_tag: str) -> pd.DataFrame:
+    """`model.outline`, with each element's `owner` and the names of its `diagrams`."""
+    rows, pairs = model.outline, _shown_on(model)
+    names = join_by(pairs["node"], pick(model.diagrams["name"], pairs["diagram"].to_numpy()))
+    return rows.assign(
+        name=model.labels["label"],
+        owner=look_up(
+            rows["id"], model.tag_values(owner_tag).rename("owner").reset_index(), "owner"
+        ),
+        diagrams=look_up(rows.index.to_series(), names, "text"),
+    )
+
+
+@derived
+def _groups(model: Model, owner_tag: str, column: str) -> tuple[Integers, pd.Series]:
+    """Each element's group by a column, and the groups' names in order."""
+    codes, names = pd.factorize(element_details(model, owner_tag)[column], sort=True)
+    return codes, pd.Series(names, dtype="str")
+
+
+def build(
+    model: Model, starts: Integers, hops: pd.DataFrame, owner_tag: str
+) -> dict[str, pd.DataFrame]:
+    """Every table, from the start nodes and a row per hop that reached a `node`."""
+    details = element_details(model, owner_tag)[_ELEMENT]
+    nodes, depths = hops["node"].to_numpy(), hops["depth"].to_numpy()
+    is_remote = ~hops["uses_feature"].to_numpy() if "uses_feature" in hops else 0
+    packages = _groups(model, owner_tag, "package")[0][nodes]
+    rank = (2 * depths + is_remote) * 2 + hops["weak"].to_numpy()
+    order = np.argsort((rank * len(details) + packages) * len(details) + nodes)
+    affected = pd.concat(
+        [rows.reset_index(drop=True) for rows in (details.take(nodes[order]), hops.take(order))],
+        axis=1,
+    )
+
+    def counts(column: str, heading: str) -> pd.DataFrame:
+        codes, names = _groups(model, owner_tag, column)
+        totals = _totals(codes[nodes], depths, len(names))
+        return pd.concat([names.rename(heading), totals], axis=1)
+
+    by_owner = counts("owner", "owner").replace({"owner": {"": NO_OWNER}})
+    return {
+        "affected": affected[[column for column in _AFFECTED if column in affected]],
+        "diagrams": _diagrams(model, starts, nodes, depths),
+        "by_package": _largest_first(counts("package", "package")),
+        "by_type": _largest_first(counts("kind", "type")),
+        "by_owner": _largest_first(by_owner),
+        "starts": details.take(starts)[[*_ELEMENT[2:], "id", "guid"]].reset_index(drop=True),
+    }
+
+
+def _totals(groups: Integers, depths: Integers, size: int) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "elements": np.bincount(groups, minlength=size),
+            "directly_affected": np.bincount(groups[depths == 1], minlength=size),
+        }
+    )
+
+
+def _largest_first(counts: pd.DataFrame) -> pd.DataFrame:
+    counts = counts[counts["elements"] > 0]
+    return counts.sort_values("elements", ascending=False, kind="stable", ignore_index=True)
+
+
+def _diagrams(model: Model, starts: Integers, nodes: Integers, depths: Integers) -> pd.DataFrame:
+    pairs, diagrams = _shown_on(model), model.diagrams
+    depth_of = np.full(len(model.outline), -1)
+    depth_of[nodes], depth_of[starts] = depths, 0
+    placed = pairs.assign(depth=depth_of[pairs["node"]])
+    placed = placed[placed["depth"] >= 0]
+    totals = (
+        placed.assign(elements=placed["depth"] > 0)
+        .groupby("diagram")
+        .agg(depth=("depth", "min"), elements=("elements", "sum"))
+    )
+    rows = diagrams.take(totals.index.to_numpy()).join(totals)
+    rows = rows.sort_values(["depth", "elements"], ascending=[True, False], ignore_index=True)
+    return rows[["name", "type", "notation", "package", "depth", "elements", "id", "guid"]]
+
+
+def present(name: str, frame: pd.DataFrame) -> Table:
+    """How one of the tables is shown."""
+    if name == "affected":
+        return Table(
+            name,
+            frame,
+            title="Affected elements",
+            note="An arrow in a path points the way that the change travels.",
+            labels={"type": "EA type", "kind": "Type", "via_id": "Reached from ID"},
+            brief=("name", "kind", "owner", "depth", "path"),
+            tones={"depth": DEPTH_TONES},
+        )
+    if name == "diagrams":
+        return Table(
+            name,
+            frame,
+            title="Affected diagrams",
+            note="Depth 0 means that the diagram shows the changed element itself.",
+            labels={"type": "EA type", "depth": "Nearest depth", "elements": "Affected elements"},
+            brief=("name", "notation", "package", "depth", "elements"),
+            tones={"depth": DEPTH_TONES},
+        )
+    if name == "starts":
+        labels = {"type": "EA type", "kind": "Type"}
+        brief = ("name", "kind", "package", "owner")
+        return Table(name, frame, title="Starting points", labels=labels, brief=brief)
+    return Table(name, frame)

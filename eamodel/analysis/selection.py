@@ -1,0 +1,78 @@
+"""Choose elements by package and type, and word counts, the same way in every analysis."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from eamodel.errors import InputError
+from eamodel.model.dependencies import RELATIONSHIPS, relationship_name
+from eamodel.model.model import Model, PackageRef
+from eamodel.model.references import near_misses
+from eamodel.model.vectors import map_distinct
+
+Names = str | Iterable[str]
+
+
+def listed(names: Names) -> list[str]:
+    """One name or several, as a list."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    """Such as "1 element" or "1,200 elements"."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def is_substantial(elements: pd.DataFrame) -> pd.Series:
+    """Which rows count as elements: those that are neither packages nor drawing aids."""
+    return ~elements["is_annotation"] & (elements["type"] != "Package")
+
+
+def in_package(model: Model, rows: pd.DataFrame, package: PackageRef | None) -> pd.DataFrame:
+    """The rows whose `package_id` is in a package or below it. For None, all of them."""
+    return rows if package is None else rows[rows["package_id"].isin(model.package_ids(package))]
+
+
+def _type_key(name: str) -> str:
+    return "".join(name.strip("«» ").rpartition("::")[2].casefold().split())
+
+
+def has_type(model: Model, types: Names) -> pd.Series:
+    """Which rows of `model.outline` have one of some types, kinds or stereotypes, in any case.
+
+    Raises
+    ------
+    InputError
+        If no element of the model has one of them, which is usually a typing mistake.
+    """
+    rows = model.outline
+    stereotypes = {name for names in rows["stereotypes"].unique() for name in names}
+    known = pd.Series(sorted({*rows["type"].unique(), *rows["kind"].unique(), *stereotypes}))
+    wanted = {_type_key(name): name for name in listed(types)}
+    for key in sorted(wanted.keys() - set(map(_type_key, known))):
+        raise unknown_name(f"No element of {model.name} has the type", wanted[key], known)
+    return map_distinct(
+        lambda type_, kind, names: any(_type_key(name) in wanted for name in (type_, kind, *names)),
+        rows["type"],
+        rows["kind"],
+        rows["stereotypes"],
+        dtype="bool",
+    )
+
+
+def relationship_names(model: Model, spellings: Names) -> list[str]:
+    """Relationships by their names in `model.dependencies`, given in that or in EA's spelling."""
+    known = RELATIONSHIPS | set(model.dependencies["relationship"].unique())
+    names = []
+    for spelling in listed(spellings):
+        name = relationship_name(spelling)
+        if name not in known:
+            raise unknown_name("There is no relationship", spelling, pd.Series(sorted(known)))
+        names.append(name)
+    return names
+
+
+def unknown_name(opening: str, name: str, known: pd.Series) -> InputError:
+    """The error for a name that is not among the known ones."""
+    choices = near_misses(name, known) or known.tolist()
+    return InputError(f'{opening} "{name}". Choose from: {", ".join(choices[:80])}.')

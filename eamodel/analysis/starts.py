@@ -1,0 +1,113 @@
+"""What a user wants to change, as the elements that a walk starts from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.selection import counted
+from eamodel.errors import InputError, NotFoundError
+from eamodel.model import references
+from eamodel.model.model import Model
+from eamodel.model.objects import Element, Feature, Package
+
+OneStart = Element | Package | Feature | int | str
+Start = OneStart | pd.DataFrame | Iterable[OneStart]
+
+_NAMED_IN_TITLE = 3
+
+
+@dataclass
+class Starts:
+    """The subjects of a change. `ids` are the elements that change as a whole."""
+
+    names: list[str] = field(default_factory=list)
+    paths: list[str] = field(default_factory=list)
+    ids: list[int] = field(default_factory=list)
+    features: list[Feature] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        """The subjects in a few words."""
+        count = len(self.names)
+        if not self.names or count > _NAMED_IN_TITLE:
+            return counted(max(count, len(set(self.ids))), "element")
+        *others, last = self.names
+        return f"{', '.join(others)} and {last}" if others else last
+
+
+def resolve_starts(model: Model, start: Start) -> Starts:
+    """Resolve one reference, several, or a frame of elements with an `id` column."""
+    if isinstance(start, pd.DataFrame):
+        if "id" not in start:
+            raise InputError("A frame to start from needs the `id` column of `model.elements`.")
+        start = start["id"]
+    subjects = (
+        list(start) if isinstance(start, Iterable) and not isinstance(start, str) else [start]
+    )
+    if not subjects:
+        raise InputError("There is nothing to start from. Name at least one element.")
+    starts = Starts()
+    if len(subjects) > _NAMED_IN_TITLE and all(isinstance(s, int | np.integer) for s in subjects):
+        # Thousands of ids need not become objects one by one.
+        ids, rows = pd.Series(subjects), model.outline
+        is_plain = ids.isin(rows.loc[rows["type"] != "Package", "id"])
+        starts.ids, subjects = ids[is_plain].tolist(), ids[~is_plain].tolist()
+    is_named = not starts.ids
+    for subject in dict.fromkeys(_resolve(model, one, starts.warnings) for one in subjects):
+        _add(model, subject, starts)
+    if not is_named:
+        starts.names, starts.paths = [], []
+    return starts
+
+
+def _resolve(model: Model, ref: OneStart, warnings: list[str]) -> Element | Package | Feature:
+    if isinstance(ref, Package):
+        return model.package(ref)
+    if isinstance(ref, Feature):
+        return model.feature(ref)
+    try:
+        element = model.element(ref)
+    except NotFoundError as error:
+        if not isinstance(ref, str):
+            raise
+        return _package_or_feature(model, ref, error)
+    if element.type == "Package":
+        owned = model.packages.query("element_id == @element.id")
+        return model.package(int(owned["id"].iloc[0])) if len(owned) else element
+    if isinstance(ref, str) and (model.outline.query("name == @ref")["type"] == "Package").any():
+        warnings.append(f'"{ref}" was read as the {element.kind} {element.path}, not the package.')
+    return element
+
+
+def _package_or_feature(model: Model, ref: str, error: NotFoundError) -> Package | Feature:
+    """Root packages and features are not elements."""
+    if len(references.matches(model.snapshot, "package", ref)):
+        return model.package(ref)
+    try:
+        return model.feature(ref)
+    except NotFoundError as feature_error:
+        owner = ref.replace("::", ".").rpartition(".")[0].strip()
+        owner_exists = owner and len(references.matches(model.snapshot, "element", owner))
+        raise (feature_error if owner_exists else error) from None
+
+
+def _add(model: Model, subject: Element | Package | Feature, starts: Starts) -> None:
+    if isinstance(subject, Package):
+        rows, ids = model.outline, model.package_ids(subject)
+        inside = rows["package_id"].isin(ids) & ~rows["is_annotation"]
+        starts.ids += rows.loc[inside | rows["id"].isin([subject.element_id]), "id"].tolist()
+        name, path = f"package {subject.name}", subject.path
+    elif isinstance(subject, Feature):
+        owner = subject.element
+        if owner is None:
+            raise InputError(f'The element that owned "{subject.name}" is not in the model.')
+        starts.features.append(subject)
+        name, path = f"{owner.label}.{subject.name}", f"{owner.path}.{subject.name}"
+    else:
+        starts.ids.append(subject.id)
+        name, path = subject.label, subject.path
+    starts.names.append(name)
+    starts.paths.append(path)

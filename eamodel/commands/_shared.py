@@ -1,0 +1,93 @@
+"""The arguments and the output that subcommands have in common."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from eamodel.commands._source import add_source_options, load_source
+from eamodel.errors import EAModelError, InputError
+
+if TYPE_CHECKING:
+    from eamodel.analysis.result import Result
+    from eamodel.model.model import Model
+
+
+def add_model(parser: ArgumentParser, *, then: str = "", help_: str = "") -> None:
+    """Add MODEL or --sample. `then` names further positional arguments, which `operands` gives."""
+    parser.add_argument(
+        "model", nargs="?", metavar="MODEL", help="a project file, a folder or a database URL"
+    )
+    if then:
+        parser.add_argument("operands", nargs="*", metavar=then, help=help_)
+    parser.add_argument("--sample", action="store_true", help="use the sample shop as the model")
+    add_source_options(parser)
+
+
+def operands(options: Namespace) -> list[str]:
+    """The positional arguments after the model. With --sample, there is no model before them."""
+    first = [options.model] if options.sample and options.model is not None else []
+    return [*first, *getattr(options, "operands", ())]
+
+
+def load_model(options: Namespace) -> "Model":
+    """Load the model of `add_model`."""
+    if options.sample:
+        from eamodel.model.sample import sample
+
+        if options.model is not None and "operands" not in options:
+            raise InputError("Give either a model or --sample, not both.")
+        return sample()
+    if options.model is None:
+        raise InputError("Name a model, or use --sample to try the sample shop.")
+    return load_source(options.model, options)
+
+
+def add_package(parser: ArgumentParser) -> None:
+    """Add --package."""
+    parser.add_argument("--package", help="only this package and those below it")
+
+
+def add_output(parser: ArgumentParser) -> None:
+    """Add -o and --rows, which `deliver` follows."""
+    parser.add_argument(
+        "-o", "--output", type=report_path, metavar="FILE", help="write everything to this file"
+    )
+    parser.add_argument(
+        "--rows", type=count, metavar="N", help="print this many rows (25; with -o, 0)"
+    )
+
+
+def report_path(text: str) -> Path:
+    """An argument that names a report to write."""
+    from eamodel.reports.report import check_format
+
+    try:
+        check_format(Path(text))
+    except EAModelError as error:
+        raise ArgumentTypeError(str(error)) from error
+    return Path(text)
+
+
+def count(text: str) -> int:
+    """An argument that is a whole number from 0 up."""
+    if not text.isdecimal():
+        raise ArgumentTypeError(f'"{text}" is not a whole number')
+    return int(text)
+
+
+def names(text: str) -> list[str]:
+    """An argument that lists names between commas."""
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def deliver(options: Namespace, *results: "Result", tables: int | None = 1) -> None:
+    """Write results to the file of -o, if any, and print their gist."""
+    from eamodel.reports.report import report
+    from eamodel.reports.terminal import SHOWN_ROWS, result_text
+
+    if options.output:
+        report(options.output, *results)
+    rows = (0 if options.output else SHOWN_ROWS) if options.rows is None else options.rows
+    print("\n\n".join(result_text(result, rows=rows, tables=tables) for result in results))
+    if options.output:
+        print(f"\nWrote {options.output}")

@@ -1,0 +1,71 @@
+"""Find what a change affects, and why.
+
+eamodel impact shop.qea Order -o impact.xlsx
+eamodel impact --sample Customer.id --depth 2
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from eamodel.commands import _shared
+from eamodel.errors import InputError
+
+
+def depth(text: str) -> int | None:
+    """An argument that is a number of hops, or "all"."""
+    return None if text == "all" else _shared.count(text)
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this job's arguments."""
+    _shared.add_model(
+        parser,
+        then="START",
+        help_="an element, package or Element.feature, by name, path, GUID or id",
+    )
+    add = parser.add_argument
+    add("--depth", type=depth, default=3, metavar="N", help='hops to follow, or "all" (3)')
+    add(
+        "--direction",
+        choices=("dependents", "suppliers", "both"),
+        default="dependents",
+        help="what relies on the start (the default), what it relies on, or either",
+    )
+    add(
+        "--relationships",
+        type=_shared.names,
+        action="extend",
+        metavar="A,B",
+        help="follow only these",
+    )
+    add(
+        "--types",
+        type=_shared.names,
+        action="extend",
+        metavar="A,B",
+        help="list only these types or stereotypes",
+    )
+    add("--no-implicit", dest="implicit", action="store_false", help="follow connectors alone")
+    add("--hub-limit", type=int, metavar="N", help="stop at elements with more than N neighbours")
+    add("--owner-tag", default="Owner", metavar="TAG", help="the tag that names the owner (Owner)")
+    _shared.add_output(parser)
+
+
+def run(options: Namespace) -> None:
+    """Do the job."""
+    from eamodel.analysis.impact import impact
+
+    starts = _shared.operands(options)
+    if not starts:
+        raise InputError("Name a model and the element that changes: eamodel impact shop.qea Order")
+    result = impact(
+        _shared.load_model(options),
+        starts,
+        depth=options.depth,
+        direction=options.direction,
+        relationships=options.relationships,
+        implicit=options.implicit,
+        types=options.types,
+        hub_limit=options.hub_limit,
+        owner_tag=options.owner_tag,
+    )
+    _shared.deliver(options, result)

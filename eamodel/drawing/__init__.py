@@ -1,0 +1,1 @@
+"""Pictures: stored diagrams, generated graphs and charts."""

@@ -1,0 +1,127 @@
+"""Charts and heat maps, drawn by matplotlib without touching pyplot's global state."""
+
+import itertools
+import textwrap
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from eamodel.analysis.blocks import Chart, Matrix
+from eamodel.drawing import palette
+from eamodel.drawing.svg import printable
+
+MAX_BARS = 40
+MAX_MATRIX_SIDE = 60
+
+_LABEL_CHARACTERS = 42
+_HEAT = LinearSegmentedColormap.from_list("heat", [palette.TONES["info"].fill, palette.SERIES[0]])
+
+
+def _literal(text: object, width: int = _LABEL_CHARACTERS) -> str:
+    """A label that is neither long nor read as mathematics."""
+    line = " ".join(printable(str(text)).split())
+    return (line if len(line) <= width else line[: width - 1] + "…").replace("$", r"\$")
+
+
+def _labels(texts: Iterable[object]) -> list[str]:
+    return [_literal(text) for text in texts]
+
+
+def figure_for(content: Chart | Matrix) -> Figure:
+    """An empty figure of a size that suits the content."""
+    if isinstance(content, Chart):
+        size = (8.0, 1.6 + 0.3 * min(len(content.data), MAX_BARS))
+    else:
+        shown = [labels[:MAX_MATRIX_SIDE] for labels in (content.rows, content.columns)]
+        margin_x, margin_y = (0.07 * max(map(len, _labels(side)), default=0) for side in shown)
+        size = (
+            max(6.0, 1.2 + margin_x + 0.27 * len(shown[1])),
+            1.5 + margin_y + 0.27 * len(shown[0]),
+        )
+    return Figure(figsize=size, layout="constrained")
+
+
+def draw(content: Chart | Matrix, title: str, ax: Axes) -> None:
+    """Draw a chart, or a matrix as a heat map. The title says if only a part is shown."""
+    if isinstance(content, Chart):
+        cut = f"first {MAX_BARS} of {len(content.data):,}" * (len(content.data) > MAX_BARS)
+        _chart(content, ax)
+    else:
+        sides = (len(content.rows), len(content.columns))
+        cut = "a corner of {:,} by {:,}".format(*sides) * (max(sides) > MAX_MATRIX_SIDE)
+        _heat_map(content, ax)
+    heading = textwrap.fill(_literal(title, 140) + (f" ({cut})" if cut else ""), 60)
+    ax.set_title(heading, loc="left", fontsize=11, fontweight="bold", color=palette.INK)
+    ax.tick_params(labelsize=8.5, length=0, colors=palette.INK)
+    ax.spines[:].set_visible(False)
+
+
+def _chart(chart: Chart, ax: Axes) -> None:
+    data = chart.data.head(MAX_BARS).astype(float).fillna(0.0)
+    positions = np.arange(len(data))
+    if chart.kind == "ranges":
+        low, likely, high = (data[column] for column in data)
+        info = palette.TONES["info"]
+        span = f"{data.columns[0]} to {data.columns[2]}"
+        ax.barh(positions, high - low, 0.55, low, color=info.fill, label=_literal(span))
+        ax.plot(likely, positions, "D", color=info.line, label=_literal(data.columns[1]))
+        ax.set_xlim(left=0)
+    else:
+        total = np.zeros(len(data))
+        for name, default in zip(data, itertools.cycle(palette.SERIES), strict=False):
+            tone = chart.tones.get(str(name))
+            colour = palette.TONES[tone].line if tone else default
+            ax.barh(positions, data[name], 0.7, total, color=colour, label=_literal(name))
+            total = total + data[name].to_numpy()
+        for position, value in enumerate(total):
+            figure = f"{value:,.1f}".removesuffix(".0")
+            ax.annotate(f" {figure}", (value, position), va="center", fontsize=8, color=palette.INK)
+        ax.set_xlim(0, 1.1 * total.max(initial=0) or 1)
+    ax.set_yticks(positions, _labels(data.index))
+    ax.set_ylim(max(len(data), 1) - 0.4, -0.6)
+    ax.set_xlabel(_literal(chart.axis), fontsize=8.5, color=palette.MUTED)
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    ax.grid(axis="x", color=palette.RULE, linewidth=0.5)
+    ax.set_axisbelow(True)
+    if len(data.columns) > 1 and len(data):
+        ax.legend(frameon=False, fontsize=8.5, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _heat_map(matrix: Matrix, ax: Axes) -> None:
+    rows, columns = matrix.rows[:MAX_MATRIX_SIDE], matrix.columns[:MAX_MATRIX_SIDE]
+    cells = matrix.cells
+    cells = cells[(cells["row"] < len(rows)) & (cells["column"] < len(columns))]
+    image = np.full((max(len(rows), 1), max(len(columns), 1), 3), to_rgb(palette.PANEL))
+    is_numeric = pd.api.types.is_numeric_dtype(cells["value"]) and not matrix.tones
+    largest = max(cells["value"].max(), 1) if is_numeric and len(cells) else 1
+    for row, column, value in cells[["row", "column", "value"]].itertuples(index=False):
+        if is_numeric:
+            share = value / largest
+            image[row, column] = _HEAT(float(share))[:3]
+            ink = "white" if share > 0.6 else palette.INK
+            ax.text(column, row, f"{value:g}", ha="center", va="center", fontsize=6.5, color=ink)
+        else:
+            image[row, column] = to_rgb(palette.TONES[matrix.tones.get(value, "info")].line)
+    ax.pcolormesh(
+        np.arange(image.shape[1]), np.arange(image.shape[0]), image, edgecolors="white", linewidth=1
+    )
+    ax.set_ylim(image.shape[0] - 0.5, -0.5)
+    ax.set_xticks(range(len(columns)), _labels(columns), rotation=90)
+    ax.set_yticks(range(len(rows)), _labels(rows))
+    used = set(cells["value"])
+    keys = [
+        Patch(color=palette.TONES[tone].line, label=_literal(value))
+        for value, tone in matrix.tones.items()
+        if value in used
+    ]
+    if keys:
+        ax.legend(
+            handles=keys, frameon=False, fontsize=8.5, loc="upper left", bbox_to_anchor=(1, 1)
+        )

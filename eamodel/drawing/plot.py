@@ -1,0 +1,117 @@
+"""Turn the description of a picture into SVG or PNG."""
+
+import io
+import os
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from eamodel.analysis.blocks import Chart, DiagramView, Graph, Matrix, Picture
+from eamodel.analysis.impact_picture import context_picture
+from eamodel.analysis.result import Result
+from eamodel.drawing.svg import escape, to_png
+from eamodel.errors import InputError, OutputError
+from eamodel.model.objects import Diagram, Element
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A picture that shows itself in a notebook, and can be saved."""
+
+    picture: Picture
+
+    def svg(self) -> str:
+        """The picture as SVG."""
+        content = self.picture.content
+        if isinstance(content, DiagramView):
+            return content.diagram.svg(highlight=content.highlight)
+        if isinstance(content, Graph):
+            from eamodel.drawing.graphs import graph_svg
+
+            return graph_svg(content)
+        svg = self._chart(content, "svg", 1).decode()
+        return svg[svg.index("<svg") :]
+
+    def png(self, scale: float = 2.0) -> bytes:
+        """The picture as PNG, with `scale` pixels to each pixel of the SVG."""
+        content = self.picture.content
+        if isinstance(content, Chart | Matrix):
+            return self._chart(content, "png", scale)
+        return to_png(self.svg(), scale)
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write a .svg or .png file."""
+        path = Path(path)
+        if path.suffix.lower() not in (".svg", ".png"):
+            raise InputError(f"A picture is saved as .svg or .png, not as {path.name}.")
+        content = self.svg().encode() if path.suffix.lower() == ".svg" else self.png()
+        try:
+            path.write_bytes(content)
+        except OSError as error:
+            raise OutputError(f"{path} cannot be written: {error.strerror}.") from error
+        return path
+
+    def _chart(self, content: Chart | Matrix, format_: str, scale: float) -> bytes:
+        import matplotlib as mpl
+
+        from eamodel.drawing import charts
+
+        figure = charts.figure_for(content)
+        charts.draw(content, self.picture.title, figure.subplots())
+        file = io.BytesIO()
+        undated = {"Date": None} if format_ == "svg" else {}
+        with mpl.rc_context({"svg.hashsalt": "eamodel"}), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+            figure.savefig(file, format=format_, dpi=96 * scale, metadata=undated)
+        return file.getvalue()
+
+    def __repr__(self) -> str:
+        return f"<Picture {self.picture.title!r}>"
+
+    def _repr_html_(self) -> str:
+        fitted = self.svg().replace("<svg ", '<svg style="max-width:100%;height:auto" ', 1)
+        caption = f'<figcaption style="opacity:.75">{escape(self.picture.caption)}</figcaption>'
+        return f'<figure style="margin:8px 0;text-align:left">{fitted}{caption}</figure>'
+
+
+def plot(subject: Result | Element | Diagram | Picture, *, ax: "Axes | None" = None) -> Plot:
+    """The picture of a result, the context of an element, or a stored diagram.
+
+    Parameters
+    ----------
+    ax
+        Also draw the picture on these matplotlib axes.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> ea.plot(ea.impact(ea.sample(), "Order"))
+    <Picture 'Impact of changing Order'>
+    """
+    drawn = Plot(_picture_of(subject))
+    if ax is not None:
+        from matplotlib.image import imread
+
+        from eamodel.drawing import charts
+
+        if isinstance(drawn.picture.content, Chart | Matrix):
+            charts.draw(drawn.picture.content, drawn.picture.title, ax)
+        else:
+            ax.imshow(imread(io.BytesIO(drawn.png())))
+            ax.set_axis_off()
+    return drawn
+
+
+def _picture_of(subject: object) -> Picture:
+    if isinstance(subject, Element):
+        return context_picture(subject)
+    if isinstance(subject, Diagram):
+        return Picture(subject.name, DiagramView(subject))
+    picture = subject.picture if isinstance(subject, Result) else subject
+    if not isinstance(picture, Picture):
+        raise InputError(f"{subject!r} has no picture. Plot a result, an element or a diagram.")
+    return picture

@@ -1,0 +1,49 @@
+"""What all SVG pictures share: safe text, and the way to PNG."""
+
+import html
+import math
+import re
+
+from eamodel.drawing import fonts
+
+MAX_PIXELS = 40_000_000
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SIZE = re.compile(r'<svg\b[^>]*?\bwidth="([\d.]+)(pt|px)?"[^>]*?\bheight="([\d.]+)')
+
+
+def printable(text: str) -> str:
+    """Text without the characters that XML cannot hold."""
+    return _NOT_IN_XML.sub("\ufffd", text)
+
+
+def escape(text: str) -> str:
+    """Text that stays text, as content or as an attribute's value."""
+    return html.escape(printable(text))
+
+
+def size(svg: str) -> tuple[float, float]:
+    """The width and height of a picture in pixels."""
+    found = _SIZE.search(svg)
+    if not found:
+        raise ValueError("The SVG states no size.")
+    pixels = 96 / 72 if found[2] == "pt" else 1
+    return float(found[1]) * pixels, float(found[3]) * pixels
+
+
+def to_png(svg: str, scale: float = 2.0) -> bytes:
+    """Rasterise on white. A huge picture is scaled down to MAX_PIXELS."""
+    import resvg_py
+
+    area = max(math.prod(size(svg)), 1)
+    return bytes(
+        resvg_py.svg_to_bytes(
+            svg_string=svg,
+            zoom=min(scale, math.sqrt(MAX_PIXELS / area)),
+            dpi=96,
+            background="#FFFFFF",
+            font_files=[str(file) for file in fonts.font_files()],
+            font_family=fonts.FAMILY,
+            sans_serif_family=fonts.FAMILY,
+        )
+    )

@@ -1,0 +1,61 @@
+"""A result as text for a terminal."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Iterator
+
+from eamodel.analysis.blocks import Table
+from eamodel.analysis.result import Result
+from eamodel.reports.values import as_text, excerpt, figures
+
+SHOWN_ROWS = 25
+
+_MAX_COLUMN = 44
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+
+
+def _line(text: str) -> str:
+    """One line without the control characters by which model text could steer a terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def _table(table: Table, rows: int) -> Iterator[str]:
+    columns, body = excerpt(table, rows)
+    lines = [[table.label(name) for name in columns], *(list(map(_line, row)) for row in body)]
+    widths = [min(max(map(len, column)), _MAX_COLUMN) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    yield f"\n{_line(table.heading)}"
+    for *cells, last in lines:
+        fitted = (
+            cell.ljust(width) if len(cell) <= width else _shortened(cell, width)
+            for cell, width in zip(cells, widths, strict=False)
+        )
+        yield "  ".join([*fitted, last]).rstrip()
+    if left_out := len(table.frame) - len(body):
+        yield f"... and {left_out:,} more. Write them all to a file with -o."
+
+
+def _shortened(text: str, width: int) -> str:
+    kept = width - len("...")
+    return f"{text[: kept // 2]}...{text[kept // 2 - kept :]}"
+
+
+def result_text(result: Result, *, rows: int = SHOWN_ROWS, tables: int | None = 1) -> str:
+    """The title, figures and warnings, and the first rows of the first tables that have any."""
+    width = min(shutil.get_terminal_size().columns, 100)
+    lines = [_line(result.title)]
+    lines += [f"  {label}: {_line(as_text(value))}" for label, value in figures(result).items()]
+    shown = (
+        [result.present(name, frame) for name, frame in list(result.tables.items())[:tables]]
+        if rows
+        else []
+    )
+    for table in shown:
+        if len(table.frame):
+            lines += _table(table, rows)
+    if result.warnings:
+        lines.append("")
+    for warning in result.warnings:
+        lines.append(textwrap.fill(f"Note: {_line(warning)}", width, subsequent_indent="      "))
+    return "\n".join(lines)

@@ -1,0 +1,71 @@
+"""Values as people read them, the same in every format that has only text."""
+
+import numbers
+from collections.abc import Mapping
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.blocks import Table, heading
+from eamodel.analysis.result import Result
+
+
+def as_text(value: object, number_format: str = "") -> str:
+    """A value in words. Of an Excel number format, the decimals and a % sign are used."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Mapping):
+        return "; ".join(f"{key}: {as_text(item)}" for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return ", ".join(map(as_text, value))
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, datetime):
+        return value.strftime("%Y-%m-%d %H:%M")
+    if isinstance(value, numbers.Real):
+        return _number(value, number_format)
+    return str(value)
+
+
+def _number(value: numbers.Real, number_format: str) -> str:
+    if np.isnan(float(value)):
+        return ""
+    if number_format:
+        decimals = number_format.partition(".")[2].count("0")
+        grouping = "," if "," in number_format else ""
+        return f"{float(value):{grouping}.{decimals}{'%' if '%' in number_format else 'f'}}"
+    return f"{float(value):,.3f}".rstrip("0").removesuffix(".")
+
+
+def number_format(table: Table, column: str) -> str:
+    """A column's Excel number format. An id is no quantity, so it gets no thousands separator."""
+    is_id = column in ("id", "line") or column.endswith("_id")
+    return table.formats.get(column, "0" if is_id else "")
+
+
+def excerpt(table: Table, rows: int) -> tuple[list[str], list[list[str]]]:
+    """The brief columns of a table, and its first rows as text."""
+    columns = [name for name in table.brief or table.frame.columns if name in table.frame]
+    formats = [number_format(table, name) for name in columns]
+    values = table.frame[columns].head(rows).itertuples(index=False)
+    return columns, [list(map(as_text, row, formats)) for row in values]
+
+
+def figures(result: Result) -> dict[str, object]:
+    """A result's headline figures by their headings."""
+    return {heading(name): value for name, value in result.summary.items()}
+
+
+def provenance_facts(result: Result) -> dict[str, object]:
+    """Where a result came from, as labelled values. Arguments that were not set are left out."""
+    provenance = result.provenance
+    facts = {
+        "Source": provenance["source"],
+        "Content fingerprint": provenance["fingerprint"],
+        **{heading(name): value for name, value in result.arguments.items()},
+        "Made with": f"eamodel {provenance['version']}",
+    }
+    return {label: value for label, value in facts.items() if as_text(value)}
