@@ -1,0 +1,37 @@
+"""Text without case and accents, so that strasse finds Straße and lodz finds Łódź."""
+
+import re
+import unicodedata
+from functools import cache
+
+import pandas as pd
+from anyascii import anyascii
+
+from eamodel.model.vectors import map_distinct
+
+_SPECIAL = re.compile(r"[^ -~]")
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b\ufeff]")
+
+
+@cache
+def _fold_character(character: str) -> str:
+    if character.isspace():
+        return " "
+    # Other scripts stay themselves: transliterated, unrelated words would match.
+    if unicodedata.name(character, "").startswith("LATIN") or "\u2010" <= character <= "\u201f":
+        return anyascii(character).lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", character))
+    return unicodedata.normalize("NFC", bare).casefold()
+
+
+def fold(text: str) -> str:
+    """Text in lower case, without accents, and with plain spaces, dashes and quotes."""
+    if text.isascii() and text.isprintable():
+        return text.lower()
+    composed = unicodedata.normalize("NFKC", text)
+    return _SPECIAL.sub(lambda found: _fold_character(found[0]), composed).lower()
+
+
+def fold_column(texts: pd.Series) -> pd.Series:
+    """`fold` for a whole column."""
+    return map_distinct(fold, texts)

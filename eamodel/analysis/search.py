@@ -1,0 +1,233 @@
+"""Full-text search, whatever the case and accents, with the evidence for every hit."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.blocks import Chart, Picture, Table
+from eamodel.analysis.corpus import Corpus, diagram_corpus, element_corpus, glossary_corpus
+from eamodel.analysis.folding import fold
+from eamodel.analysis.result import Result
+from eamodel.analysis.selection import Names, has_type, listed
+from eamodel.errors import InputError
+from eamodel.model.model import Model, PackageRef
+from eamodel.model.vectors import Integers, Mask, concatenate, pick
+
+MAX_TERMS = 50
+MAX_TERM_LENGTH = 1000
+
+_EXACT_NAME, _WHOLE_WORDS = 100_000, 50
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Search(Result):
+    """What a search found, the best first.
+
+    Attributes
+    ----------
+    elements, diagrams, glossary
+        Every hit, with where it `matched_in` and a `snippet` of the text there.
+    suggestions
+        For a `term` that occurs nowhere, each similar word that does.
+    """
+
+    elements: pd.DataFrame
+    diagrams: pd.DataFrame
+    glossary: pd.DataFrame
+    suggestions: pd.DataFrame
+
+    @property
+    def picture(self) -> Picture:
+        """The hits by type."""
+        counts = self.elements["kind"].value_counts().to_frame("Hits")
+        return Picture("Hits by type", Chart(counts, "Elements"))
+
+    def present(self, name: str, frame: pd.DataFrame) -> Table:
+        """How one of the tables is shown."""
+        if name in ("glossary", "suggestions"):
+            return Table(name, frame, brief=("term", "meaning", "suggestion"))
+        brief = ("name", "kind", "notation", "package", "matched_in", "snippet")
+        return Table(name, frame, labels={"type": "EA type", "kind": "Type"}, brief=brief)
+
+
+class _Terms(NamedTuple):
+    required: list[str]
+    any_of: list[str]
+    prefer: list[str]
+
+
+def split_terms(text: Names) -> list[str]:
+    """Folded terms: the words and "quoted phrases" of a text, or the items of a list."""
+    if isinstance(text, str):
+        parts = [quoted or word for quoted, word in re.findall(r'"([^"]*)"|(\S+)', fold(text))]
+    else:
+        parts = [fold(term) for term in text]
+    terms = list(dict.fromkeys(part for part in parts if part.strip()))
+    if len(terms) > MAX_TERMS or any(len(term) > MAX_TERM_LENGTH for term in terms):
+        raise InputError(f"Search for at most {MAX_TERMS} terms of {MAX_TERM_LENGTH:,} characters.")
+    return terms
+
+
+def search(
+    model: Model,
+    text: Names,
+    *,
+    types: Names | None = None,
+    stereotypes: Names | None = None,
+    package: PackageRef | None = None,
+    any_of: Names = (),
+    prefer: Names = (),
+) -> Search:
+    """Find the elements, diagrams and glossary terms in which all terms occur.
+
+    Parameters
+    ----------
+    text
+        Words and "quoted phrases", or a list of terms. Part of a word is enough.
+    types, stereotypes
+        Only elements that have one of these. Diagrams and the glossary are then left out.
+    package
+        Only this package and those below it.
+    any_of
+        Further terms, of which at least one must occur.
+    prefer
+        Further terms that only move a hit up.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> ea.search(ea.sample(), "PAYMENT gateway").table["name"].iloc[0]
+    'Payment Gateway'
+    """
+    terms = _Terms(*map(split_terms, (text, any_of, prefer)))
+    if not terms.required:
+        raise InputError("There is nothing to search for. Give at least one word.")
+    outline = model.outline.assign(name=model.labels["label"])
+    wanted = np.ones(len(outline), dtype=bool)
+    for names in (types, stereotypes):
+        if names is not None:
+            wanted &= has_type(model, names).to_numpy()
+    only_elements = types is not None or stereotypes is not None
+    wanted_diagrams = np.full(len(model.diagrams), not only_elements)
+    if package is not None:
+        ids = model.package_ids(package)
+        wanted &= outline["package_id"].isin(ids).to_numpy(dtype=bool)
+        wanted_diagrams &= model.diagrams["package_id"].isin(ids).to_numpy(dtype=bool)
+    wanted_terms = np.full(len(model.glossary), not only_elements and package is None)
+    corpora = element_corpus(model), diagram_corpus(model), glossary_corpus(model)
+    elements = _hits(
+        corpora[0], outline[["name", "type", "kind", "package", "id", "guid"]], wanted, terms
+    )
+    diagrams = _hits(
+        corpora[1],
+        model.diagrams[["name", "type", "notation", "package", "id", "guid"]],
+        wanted_diagrams,
+        terms,
+    )
+    glossary = _hits(corpora[2], model.glossary[["term", "meaning", "id"]], wanted_terms, terms)
+    is_empty = elements.empty and diagrams.empty and glossary.empty
+    suggestions = _suggestions(corpora, terms.required if is_empty else [])
+    return Search(
+        title=f"Search for {' '.join(listed(text))}",
+        summary={
+            "elements": len(elements),
+            "diagrams": len(diagrams),
+            "glossary_terms": len(glossary),
+        },
+        warnings=tuple(
+            f'"{term}" occurs nowhere.' + (f" Did you mean {' or '.join(words)}?" if words else "")
+            for term, words in suggestions.items()
+        ),
+        arguments={
+            "text": text if isinstance(text, str) else listed(text),
+            "types": types and listed(types),
+            "stereotypes": stereotypes and listed(stereotypes),
+            "package": None if package is None else model.package(package).path,
+            "any_of": terms.any_of,
+            "prefer": terms.prefer,
+        },
+        models=(model,),
+        elements=elements,
+        diagrams=diagrams,
+        glossary=glossary,
+        suggestions=pd.DataFrame(
+            [(term, word) for term, words in suggestions.items() for word in words],
+            columns=["term", "suggestion"],
+            dtype="str",
+        ),
+    )
+
+
+class Ranking(NamedTuple):
+    """Hits from best to worst: their `rows`, and for each term the entry that shows it."""
+
+    rows: Integers
+    evidence: list[Integers]
+
+
+def rank(corpus: Corpus, wanted: Mask, terms: tuple[list[str], list[str], list[str]]) -> Ranking:
+    """Find and order the `wanted` rows that fit the required, any-of and preferred terms."""
+    required, any_of, prefer = terms
+    holds = {term: corpus.holding(term) for term in dict.fromkeys(required + any_of + prefer)}
+    best = {term: corpus.best(entries, len(wanted)) for term, entries in holds.items()}
+    fits = wanted & np.all([best[term] >= 0 for term in required], axis=0)
+    if any_of:
+        fits &= np.any([best[term] >= 0 for term in any_of], axis=0)
+    rows = np.flatnonzero(fits)
+    together = corpus.best(np.all([holds[term] for term in required], axis=0), len(wanted))[rows]
+    weight = np.append(corpus.entries["weight"].to_numpy(), 0)
+    score = sum((weight[entries[rows]] for entries in best.values()), 2 * weight[together])
+    named = np.flatnonzero(weight[together] == weight.max())
+    names = pick(corpus.folded, corpus.entries["code"].to_numpy()[together[named]])
+    phrase = " ".join(required)
+    score[named] += _EXACT_NAME * (names.str.strip() == phrase).to_numpy()
+    score[named] += (
+        _WHOLE_WORDS
+        * concatenate(" ", names, " ").str.contains(f" {phrase} ", regex=False).to_numpy()
+    )
+    lengths = np.zeros(len(rows), dtype=np.int64)
+    lengths[named] = names.str.len()
+    order = np.lexsort((lengths, -score))
+    evidence = [np.where(together >= 0, together, best[term][rows])[order] for term in required]
+    return Ranking(rows[order], evidence)
+
+
+def _hits(corpus: Corpus, frame: pd.DataFrame, wanted: Mask, terms: _Terms) -> pd.DataFrame:
+    rows, evidence = rank(corpus, wanted, terms)
+    fields = pick(corpus.entries["field"], evidence[0])
+    snippets = _labelled_snippets(corpus, evidence[0], terms.required)
+    for number, entries in enumerate(evidence[1:], 1):
+        if (is_new := np.all([entries != earlier for earlier in evidence[:number]], axis=0)).any():
+            more = _labelled_snippets(corpus, entries[is_new], terms.required[number:])
+            snippets[is_new] += (" | " + more).array
+            fields[is_new] += (", " + pick(corpus.entries["field"], entries[is_new])).array
+    hits = frame.take(rows).reset_index(drop=True).assign(matched_in=fields, snippet=snippets)
+    last = [column for column in ("id", "guid") if column in hits]
+    return hits[[*hits.columns.drop(last), *last]]
+
+
+def _labelled_snippets(corpus: Corpus, entries: Integers, terms: Sequence[str]) -> pd.Series:
+    snippets = corpus.snippets(entries, terms)
+    sources = pick(corpus.entries["source_name"], entries)
+    needs_source = (sources != "") & (sources != snippets)
+    return snippets.mask(needs_source, concatenate(sources, ": ", snippets))
+
+
+def _suggestions(corpora: Sequence[Corpus], terms: list[str]) -> dict[str, list[str]]:
+    """For each term that occurs nowhere, the words most like it."""
+    from rapidfuzz import distance, process
+
+    found = {}
+    for term in terms:
+        if not any(corpus.holding(term).any() for corpus in corpora):
+            words = list(dict.fromkeys(word for corpus in corpora for word in corpus.words))
+            edits = 1 if len(term) <= len("short") else 2
+            alike = process.extract(
+                term, words, scorer=distance.OSA.distance, score_cutoff=edits, limit=3
+            )
+            found[term] = [word for word, _, _ in alike]
+    return found
