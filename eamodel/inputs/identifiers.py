@@ -1,0 +1,159 @@
+"""Requirement identifiers: what one looks like, and where one stands as a whole token."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+import pandas as pd
+
+from eamodel.errors import InputError
+
+MAX_LENGTH = 100
+
+_DASHES = "‐‑‒–—−"
+_TYPOGRAPHY = str.maketrans(dict.fromkeys(_DASHES, "-") | dict.fromkeys("\u00ad\u200b\u2060\ufeff"))
+_UPPER = "".join(filter(str.isupper, map(chr, range(0x530))))
+_ALPHANUMERIC = r"[^\W_]"
+_NOT_REQUIREMENTS = r"(?i:(?:ISO|IEC|IEEE|RFC|UTF|SHA|AES|COVID|HTML|FIG|TAB)[-._]?\d)"
+
+#: W1, R.1.2, REQ-12, FR-01a, SYS-UI-3 and, with a hyphen or underscore, Req-12.
+DEFAULT_PATTERN = (
+    rf"(?!{_NOT_REQUIREMENTS})"
+    rf"(?:[{_UPPER}]{{1,12}}(?:[-._][{_UPPER}][{_UPPER}\d]{{0,19}}){{0,4}}[-._]?"
+    r"|[^\W\d_]{1,12}[-_])"
+    r"\d{1,9}(?:[-._]\d{1,9}){0,8}(?:\.?[a-z])?"
+)
+# REQ-1 goes on in REQ-12, REQ-1a, REQ-1.2 and REQ-1.a, and ends in "REQ-1." and REQ-1-Login.
+_END = rf"(?!{_ALPHANUMERIC}|[-._]\d|\.[^\W\d_](?!{_ALPHANUMERIC}))"
+_OPENING = r"[\s\[(*_`#•◦▪·>-]*+"
+_CLOSING = re.compile(r"[\])*_`]*[.:]?[*_]*\s*(?:[-–—:|](?!\d)\s*)?")
+
+
+def tidy(text: str) -> str:
+    """Text with plain hyphens and without invisible characters, as an identifier is written."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
+
+
+def key(identifier: str) -> str:
+    """The spelling by which identifiers compare: "req‑12" and "REQ-12" are one, "REQ-012" not."""
+    return " ".join(tidy(identifier).upper().split())
+
+
+def family(identifier: str) -> str:
+    """What stands before the number: "REQ" for "REQ-12"."""
+    return re.split(r"\d", key(identifier), maxsplit=1)[0].rstrip("-._ ")
+
+
+class IdentifierPattern:
+    """Recognises identifiers by their form, which a regular expression may set.
+
+    Examples
+    --------
+    >>> IdentifierPattern().split("[REQ-12]: Pay by card")
+    ('REQ-12', 'Pay by card')
+    """
+
+    def __init__(self, pattern: str | re.Pattern[str] | None = None) -> None:
+        self.is_default = pattern is None
+        try:
+            given = re.compile(DEFAULT_PATTERN if pattern is None else pattern)
+            body = re.sub(r"^(?:\(\?[aiLmsux]+\))*\^?|(?<!\\)\$$", "", given.pattern)
+            self._leading = re.compile(rf"(?:{body}){_END}", given.flags)
+        except re.error as error:
+            raise InputError(
+                f'The pattern "{pattern}" is no regular expression: {error}.'
+            ) from None
+        if given.fullmatch(""):
+            raise InputError(f'The pattern "{pattern}" fits empty text. Try one like "REQ-\\d+".')
+        self._opening = re.compile(_OPENING)
+
+    def split(self, line: str) -> tuple[str, str] | None:
+        """The identifier that a line starts with and the rest, past brackets, bullets and colon."""
+        line = unicodedata.normalize("NFC", line).replace("\u00ad", "").replace("\u200b", "")
+        opening = self._opening.match(line)
+        for start in dict.fromkeys(
+            (opening.end() if opening else 0, len(line) - len(line.lstrip()))
+        ):
+            head = re.sub(f"[{_DASHES}]", "-", line[start : start + MAX_LENGTH + 3])
+            found = self._leading.match(head)
+            if found and 0 < found.end() <= MAX_LENGTH:
+                rest = line[start + found.end() :]
+                return found[0], _CLOSING.sub("", rest, count=1).strip()
+        return None
+
+    def leading(self, line: str) -> str:
+        """The identifier that a line starts with, or ""."""
+        found = self.split(line)
+        return found[0] if found else ""
+
+
+class Finder:
+    """Finds known identifiers as whole tokens, in time that does not grow with their number.
+
+    One with a separator, such as REQ-12, is found in any case. One without, such as W1, is found
+    only as written, since w1 may be anything. One without a letter and a digit, such as 3.1 or
+    Login, is never found: any text may hold it by chance.
+
+    With `in_code`, an underscore may stand for a separator, as in `test_req_12_refund`.
+
+    Examples
+    --------
+    >>> Finder(["REQ-1", "REQ-2"]).found_in("See REQ-12, SYS-REQ-1 and req-2.")
+    ['REQ-2']
+    """
+
+    def __init__(self, identifiers: Iterable[str], *, in_code: bool = False) -> None:
+        self._in_code = in_code
+        self._known: dict[str, list[str]] = {}
+        for identifier in dict.fromkeys(filter(is_distinctive, identifiers)):
+            self._known.setdefault(self._spelling(identifier), []).append(identifier)
+        separators = "[-.]" if in_code else "[-._]"
+        self._before = re.compile(rf"(?<!{_ALPHANUMERIC})(?<![{_UPPER}]{separators})")
+        self._choice = self._tree(sorted(self._known))
+        self._pattern = re.compile(rf"(?<!{_ALPHANUMERIC}){self._choice}{_END}", re.IGNORECASE)
+
+    def occurrences(self, text: str) -> Iterator[tuple[str, int]]:
+        """Each identifier in a text, as it was given, with the offset at which it stands."""
+        for found in self._pattern.finditer(text) if self._known else ():
+            # After capitals and a separator, it is the tail of another identifier: SYS-REQ-1.
+            if self._before.match(text, found.start()):
+                for identifier in self._known.get(self._spelling(found[0]), ()):
+                    if not identifier.isalnum() or found[0] in (identifier, key(identifier)):
+                        yield identifier, found.start()
+
+    def found_in(self, text: str) -> list[str]:
+        """The identifiers in a text, each once."""
+        return list(dict.fromkeys(identifier for identifier, _ in self.occurrences(text)))
+
+    def search(self, texts: pd.Series) -> pd.Series:
+        """The identifiers in a column: a row for each, under the index of its text."""
+        likely = texts[texts.str.contains(r"\d")] if self._known else texts[:0]
+        if len(stems := {family(known) for known in self._known}) <= 200:
+            likely = likely[likely.str.contains(self._tree(sorted(stems)), case=False)]
+        return likely.astype(object).map(self.found_in).explode().dropna().astype("str")
+
+    def _spelling(self, identifier: str) -> str:
+        return re.sub(r"[-.]", "_", key(identifier)) if self._in_code else key(identifier)
+
+    def _tree(self, words: list[str]) -> str:
+        """A regular expression for sorted words that tries each common beginning only once."""
+        stand_ins = {"-": f"[-{_DASHES}]", " ": "[ \t\u00a0]"}
+        if self._in_code:
+            stand_ins["_"] = f"[-._{_DASHES}]"
+        branches = [
+            (stand_ins.get(first) or re.escape(first)) + self._tree([word[1:] for word in group])
+            for first, group in groupby(filter(None, words), key=lambda word: word[0])
+        ]
+        if len(branches) <= 1 and not (branches and words[0] == ""):
+            return "".join(branches)
+        return f"(?:{'|'.join(branches)}){'?' if words[0] == '' else ''}"
+
+
+def is_distinctive(identifier: str) -> bool:
+    """Whether an identifier has a letter and a digit, so that no text holds it by chance."""
+    return (
+        len(identifier) <= MAX_LENGTH
+        and any(map(str.isalpha, identifier))
+        and any(map(str.isdigit, identifier))
+    )
