@@ -1,0 +1,65 @@
+"""The tables that store the domain."""
+
+from sample_models.shop.base import PLATFORM, Shop
+
+# The class that a table stores, and its columns. The first is the primary key.
+_TABLES = {
+    "customers": ("Customer", {"id": "integer", "name": "text", "email": "text"}),
+    "orders": ("Order", {"number": "text", "customer_id": "integer", "placed_at": "timestamp",
+                         "status": "text"}),
+    "order_lines": ("OrderLine", {"id": "integer", "order_number": "text", "sku": "text",
+                                  "quantity": "integer", "unit_price": "numeric"}),
+    "products": ("Product", {"sku": "text", "name": "text", "price": "numeric"}),
+    "payments": ("Payment", {"id": "integer", "order_number": "text", "amount": "numeric",
+                             "paid_at": "timestamp"}),
+}  # fmt: skip
+_FOREIGN_KEYS = {
+    ("orders", "customer_id"): "customers",
+    ("order_lines", "order_number"): "orders",
+    ("order_lines", "sku"): "products",
+    ("payments", "order_number"): "orders",
+}
+_UUIDS_IN_NEXT = {("customers", "id"), ("orders", "customer_id")}
+
+
+def add(shop: Shop) -> None:
+    """Add tables with their columns and keys."""
+    package = shop.package("Database", notes="The PostgreSQL schema.")
+    for name, (stored, columns) in _TABLES.items():
+        more = {"stereotype": "EAUML::table", "GenType": "PostgreSQL", "PDATA2": "PostgreSQL"}
+        table = shop.new(name, "Class", package, f"One row per {stored}.", team=PLATFORM, **more)
+        shop.link(name, stored, stereotype="trace")
+        primary = next(iter(columns))
+        for column, type_ in columns.items():
+            shop.attribute(
+                table,
+                column,
+                "uuid" if shop.is_next and (name, column) in _UUIDS_IN_NEXT else type_,
+                Stereotype="column",
+                Scope="Public",
+                IsOrdered=int(column == primary),
+                IsCollection=int((name, column) in _FOREIGN_KEYS),
+                AllowDuplicates=1,
+            )
+        shop.operation(table, f"PK_{name}", "", {primary: ""}, Stereotype="PK")
+    for (child, column), parent in _FOREIGN_KEYS.items():
+        foreign, primary = f"FK_{parent}", f"PK_{parent}"
+        shop.operation(shop[child], foreign, "", {column: ""}, Stereotype="FK")
+        shop.link(
+            child,
+            parent,
+            "Association",
+            stereotype="EAUML::FK",
+            Direction="Source -> Destination",
+            SourceCard="0..*",
+            DestCard="1",
+            StyleEx=f"FKINFO=SRC={foreign}:DST={primary}:;",
+        )
+    boxes = {
+        "customers": (20, 40, 190, 160),
+        "orders": (320, 20, 190, 200),
+        "order_lines": (620, 10, 190, 220),
+        "products": (620, 310, 190, 160),
+        "payments": (320, 310, 190, 200),
+    }
+    shop.draw("Database schema", "Logical", package, boxes, notation="Extended::Data Modeling")

@@ -1,0 +1,57 @@
+"""Order fulfilment, in BPMN 2.0."""
+
+from sample_models.shop.base import LOGISTICS, Shop
+
+_TYPES = {"StartEvent": "Event", "EndEvent": "Event", "Gateway": "Decision", "Activity": "Activity"}
+
+# Lane, BPMN type, tags and box.
+_STEPS = {
+    "Order paid": ("Back office", "StartEvent", {"eventDefinition": "Message"}, (115, 85, 30, 30)),
+    "Check stock": ("Back office", "Activity", {"taskType": "Service"}, (200, 70, 110, 60)),
+    "In stock?": ("Back office", "Gateway", {"gatewayType": "Exclusive"}, (360, 79, 42, 42)),
+    "Refund customer": ("Back office", "Activity", {"taskType": "Service"}, (490, 70, 110, 60)),
+    "Order refunded": ("Back office", "EndEvent", {"eventDefinition": "None"}, (690, 85, 30, 30)),
+    "Pick goods": ("Warehouse", "Activity", {"taskType": "Manual"}, (326, 230, 110, 60)),
+    "Pack parcel": ("Warehouse", "Activity", {"taskType": "User"}, (490, 230, 110, 60)),
+    "Book carrier": ("Warehouse", "Activity", {"taskType": "Send"}, (650, 230, 110, 60)),
+    "Order shipped": ("Warehouse", "EndEvent", {"eventDefinition": "None"}, (815, 245, 30, 30)),
+}
+_FLOWS = [
+    ("Order paid", "Check stock", ""),
+    ("Check stock", "In stock?", ""),
+    ("In stock?", "Refund customer", "no"),
+    ("Refund customer", "Order refunded", ""),
+    ("In stock?", "Pick goods", "yes"),
+    ("Pick goods", "Pack parcel", ""),
+    ("Pack parcel", "Book carrier", ""),
+    ("Book carrier", "Order shipped", ""),
+]
+_SUPPORTED_BY = {
+    "Check stock": "Stock Service",
+    "Refund customer": "Payment Gateway",
+    "Book carrier": "Shipping Service",
+}
+
+
+def add(shop: Shop) -> None:
+    """Add a pool with two lanes."""
+    package = shop.package("Processes", notes="How the work flows, in BPMN.")
+    notes = "From a paid order to a parcel in the carrier's hands."
+    pool = shop.new("Fulfilment", "ActivityPartition", package, notes, stereotype="BPMN2.0::Pool")
+    for lane in ("Back office", "Warehouse"):
+        shop.new(lane, "ActivityPartition", None, owner=pool, stereotype="BPMN2.0::Lane")
+    for name, (lane, kind, tags, _) in _STEPS.items():
+        team = LOGISTICS if kind == "Activity" else ""
+        more = {"owner": shop[lane], "stereotype": f"BPMN2.0::{kind}", "tags": tags}
+        shop.new(name, _TYPES[kind], None, team=team, **more)
+    for source, target, name in _FLOWS:
+        shop.link(source, target, "ControlFlow", stereotype="BPMN2.0::SequenceFlow", Name=name)
+    for task, component in _SUPPORTED_BY.items():
+        shop.link(task, component)
+    boxes = {
+        "Fulfilment": (20, 20, 870, 320),
+        "Back office": (50, 20, 840, 160),
+        "Warehouse": (50, 180, 840, 160),
+        **{name: box for name, (*_, box) in _STEPS.items()},
+    }
+    shop.draw("Order fulfilment", "Analysis", package, boxes, notation="BPMN2.0::Business Process")
