@@ -7,7 +7,7 @@ from eamodel.model.model import Model
 from eamodel.sources.files import read_file
 
 
-def load(source: str | os.PathLike[str]) -> Model:
+def load(source: str | os.PathLike[str], *, encoding: str | None = None) -> Model:
     """Load a model from a project file, or from the newest one in a folder.
 
     The model is a snapshot: the source is never written to, and is free once this returns.
@@ -17,4 +17,4 @@ def load(source: str | os.PathLike[str]) -> Model:
     SourceError
         If the source cannot be read. The message names the cause.
     """
-    return Model(read_file(Path(source)))
+    return Model(read_file(Path(source), encoding))

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from eamodel.errors import SourceError
+from eamodel.sources import jet
+from eamodel.sources.eap import read_eap
 from eamodel.sources.qea import read_qea
 from eamodel.sources.snapshot import Snapshot
 
-MODEL_SUFFIXES = (".qea", ".qeax")
+MODEL_SUFFIXES = (".qea", ".qeax", ".eap", ".eapx")
 
 _SQLITE = b"SQLite format 3\0"
 _NOT_MODELS = {
@@ -38,7 +40,7 @@ def find_model(path: Path) -> Path:
     return max(models, key=lambda file: (file.stat().st_mtime_ns, file.name))
 
 
-def read_file(path: Path) -> Snapshot:
+def read_file(path: Path, encoding: str | None = None) -> Snapshot:
     """Take a snapshot of a project file, or of the newest one in a folder."""
     try:
         path = find_model(path.expanduser())
@@ -53,6 +55,8 @@ def read_file(path: Path) -> Snapshot:
         ) from error
     if head.startswith(_SQLITE):
         return read_qea(path)
+    if head.startswith(jet.SIGNATURE):
+        return read_eap(path, encoding)
     raise SourceError(f"{path.name} {_diagnose(head)}")
 
 

@@ -147,6 +147,9 @@ ESSENTIAL = {
     "t_connector": ("Connector_ID", "Connector_Type", "Start_Object_ID", "End_Object_ID"),
 }
 
+# Settings, scripts and audit trails: no part of the model, and where add-ins keep secrets.
+PRIVATE_TABLES = frozenset({"t_genopt", "t_script", "t_snapshot", "t_xrefsystem", "t_xrefuser"})
+
 
 def is_security_table(name: str) -> bool:
     """Whether a table holds users, password hashes or permissions."""

@@ -1,0 +1,144 @@
+"""Copy an .eap or .eapx file, and never guess the code page of its text."""
+
+import re
+import sqlite3
+import string
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from eamodel.errors import InputError, SourceError
+from eamodel.sources.copying import is_copied, write_table
+from eamodel.sources.jet import DamagedError, JetFile, JetTable, is_jet3
+from eamodel.sources.progress import progress_bar
+from eamodel.sources.schema import Column
+from eamodel.sources.snapshot import Snapshot
+
+#: The code pages in which Windows, and so EA, writes text that is not Unicode.
+CODE_PAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "cp936": "Simplified Chinese",
+    "cp949": "Korean",
+    "cp950": "Traditional Chinese",
+    "utf-8": "Unicode",
+}
+
+_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\x7e\x80-\xff]*")
+# EA itself puts « and » around a stereotype, so these two bytes leave no doubt.
+_STEREOTYPE_LABEL = re.compile(rb"(?<![\x80-\xff])\xab[ -~]+\xbb(?![\x80-\xff])")
+
+
+def read_eap(path: Path, encoding: str | None = None) -> Snapshot:
+    """Take a snapshot of a Jet project file. `encoding` matters to Jet 3 alone."""
+    data = _one_state(path)
+    try:
+        if encoding is None and is_jet3(data):
+            encoding = _only_reading(data, path.name)
+        file = JetFile(data, partial(_decode, encoding or "ascii", path.name))
+        return Snapshot(path.name, partial(_copy, file, path.name))
+    except (DamagedError, struct.error, LookupError, ValueError, sqlite3.OperationalError) as error:
+        detail = f" ({error})" if isinstance(error, DamagedError) else ""
+        raise SourceError(
+            f"{path.name} is damaged, cut short or encrypted{detail}. "
+            "Copy it again, or compact it in EA, or transfer it to a .qea file there."
+        ) from error
+
+
+def check_encoding(encoding: str) -> None:
+    """Refuse what is not a code page."""
+    with suppress(LookupError, ValueError):
+        if string.ascii_letters.encode().decode(encoding) == string.ascii_letters:
+            return
+    raise InputError(f'"{encoding}" is not a code page. Use one of {", ".join(CODE_PAGES)}.')
+
+
+def _one_state(path: Path) -> bytes:
+    saved = path.stat().st_mtime_ns
+    data = path.read_bytes()
+    if path.stat().st_mtime_ns != saved:
+        raise SourceError(f"{path.name} changed while it was read. Try again when EA has saved.")
+    return data
+
+
+def _tables(file: JetFile) -> Iterator[tuple[str, JetTable]]:
+    for name, page in sorted(file.catalog().items()):
+        if is_copied(name):
+            yield name, file.table(page)
+
+
+def _copy(file: JetFile, name: str, copy: sqlite3.Connection) -> None:
+    tables = dict(_tables(file))
+    with progress_bar(f"Reading {name}", sum(one.row_count for one in tables.values())) as bar:
+        for table_name, table in tables.items():
+            columns = [Column(column.name, column.kind) for column in table.columns]
+            write_table(copy, table_name, columns, file.rows(table))
+            bar.update(table.row_count)
+
+
+def _decode(encoding: str, name: str, stored: bytes) -> str:
+    try:
+        return stored.decode(encoding)
+    except UnicodeDecodeError:
+        word = next((w for w in _WORD.findall(stored) if not _reading(w, encoding)), stored)
+        raise _needs_encoding(f"The text of {name} is not in {encoding}", word) from None
+
+
+def _reading(stored: bytes, encoding: str) -> str:
+    try:
+        return stored.decode(encoding)
+    except UnicodeDecodeError:
+        return ""
+
+
+def _only_reading(data: bytes, name: str) -> str:
+    """A code page that reads the file as every other possible one does."""
+    texts: list[bytes] = []
+
+    def note(stored: bytes) -> str:
+        if not stored.isascii():
+            texts.append(stored)
+        return stored.decode("latin-1")
+
+    _read_all(data, note)
+    text = _STEREOTYPE_LABEL.sub(b" ", b" \n".join([*texts, b" "]))
+    possible = [page for page in CODE_PAGES if _reading(text, page)]
+    if {_reading(text, page) for page in possible} == {_reading(text, "cp1252")}:
+        return "cp1252"
+
+    def tells_apart(word: bytes) -> tuple[bool, bool, int]:
+        differs = len({_reading(word, page) for page in possible}) > 1
+        return differs, 4 <= len(word) <= 20, sum(byte > 0x7F for byte in set(word))
+
+    word = max(dict.fromkeys(_WORD.findall(text)), key=tells_apart)
+    raise _needs_encoding(f"{name} does not say which code page its text is in", word, possible)
+
+
+def _read_all(data: bytes, decode: Callable[[bytes], str]) -> None:
+    file = JetFile(data, decode)
+    for _, table in _tables(file):
+        for _ in file.rows(table):
+            pass
+
+
+def _needs_encoding(cause: str, word: bytes, possible: list[str] | None = None) -> SourceError:
+    readings = [
+        f"\n  {page:<7} {CODE_PAGES[page]:<20} {reading[:40]}"
+        for page in possible or CODE_PAGES
+        if (reading := _reading(word, page))
+    ]
+    return SourceError(
+        f'{cause}. Name the one in which this word is right, as in encoding="cp1252" '
+        f"(--encoding cp1252):{''.join(readings)}"
+    )
