@@ -9,6 +9,8 @@ from sample_models.shop import (
     process,
     project,
     requirements,
+    screens,
+    strategy,
     testing,
     use_cases,
 )
@@ -16,8 +18,8 @@ from sample_models.shop.base import Shop
 
 # Each subject may refer to the elements of those before it.
 _SUBJECTS = (
-    *(requirements, use_cases, domain, behaviour, components),
-    *(database, testing, process, landscape, project),
+    *(requirements, use_cases, domain, behaviour, components, screens),
+    *(database, testing, process, landscape, strategy, project),
 )
 
 

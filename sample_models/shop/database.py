@@ -9,6 +9,8 @@ _TABLES = {
                          "status": "text"}),
     "order_lines": ("OrderLine", {"id": "integer", "order_number": "text", "sku": "text",
                                   "quantity": "integer", "unit_price": "numeric"}),
+    "shipments": ("Shipment", {"tracking_code": "text", "order_number": "text",
+                               "shipped_at": "timestamp"}),
     "products": ("Product", {"sku": "text", "name": "text", "price": "numeric"}),
     "payments": ("Payment", {"id": "integer", "order_number": "text", "amount": "numeric",
                              "paid_at": "timestamp"}),
@@ -18,6 +20,7 @@ _FOREIGN_KEYS = {
     ("order_lines", "order_number"): "orders",
     ("order_lines", "sku"): "products",
     ("payments", "order_number"): "orders",
+    ("shipments", "order_number"): "orders",
 }
 _UUIDS_IN_NEXT = {("customers", "id"), ("orders", "customer_id")}
 
@@ -60,6 +63,7 @@ def add(shop: Shop) -> None:
         "orders": (320, 20, 190, 200),
         "order_lines": (620, 10, 190, 220),
         "products": (620, 310, 190, 160),
+        "shipments": (20, 310, 190, 180),
         "payments": (320, 310, 190, 200),
     }
     shop.draw("Database schema", "Logical", package, boxes, notation="Extended::Data Modeling")

@@ -59,6 +59,7 @@ _OPERATIONS = [
     ("Product", "reserve", "boolean", {"quantity": "int"}),
     ("Payment", "authorise", "boolean", {}),
 ]
+_VALUE_TYPES = ("Money", "OrderStatus")
 _STATUSES = ("NEW", "PAID", "SHIPPED", "DELIVERED", "CANCELLED")
 
 
@@ -107,7 +108,7 @@ def _add_classes(shop: Shop, package: Built) -> None:
 
 def _add_features(shop: Shop) -> None:
     def typed(name: str) -> Built | str:
-        return shop[name] if name in shop else name
+        return shop[name] if name in _CLASSES or name in _VALUE_TYPES else name
 
     changed = _ATTRIBUTES_IN_NEXT if shop.is_next else {}
     for owner in _ATTRIBUTES | changed:
