@@ -3,19 +3,19 @@
 from sample_models.shop.base import PLATFORM, Shop
 
 # The class that a table stores, and its columns. The first is the primary key.
-_TABLES = {
+TABLES = {
     "customers": ("Customer", {"id": "integer", "name": "text", "email": "text"}),
+    "products": ("Product", {"sku": "text", "name": "text", "price": "numeric"}),
     "orders": ("Order", {"number": "text", "customer_id": "integer", "placed_at": "timestamp",
                          "status": "text"}),
     "order_lines": ("OrderLine", {"id": "integer", "order_number": "text", "sku": "text",
                                   "quantity": "integer", "unit_price": "numeric"}),
     "shipments": ("Shipment", {"tracking_code": "text", "order_number": "text",
                                "shipped_at": "timestamp"}),
-    "products": ("Product", {"sku": "text", "name": "text", "price": "numeric"}),
     "payments": ("Payment", {"id": "integer", "order_number": "text", "amount": "numeric",
                              "paid_at": "timestamp"}),
 }  # fmt: skip
-_FOREIGN_KEYS = {
+FOREIGN_KEYS = {
     ("orders", "customer_id"): "customers",
     ("order_lines", "order_number"): "orders",
     ("order_lines", "sku"): "products",
@@ -28,7 +28,7 @@ _UUIDS_IN_NEXT = {("customers", "id"), ("orders", "customer_id")}
 def add(shop: Shop) -> None:
     """Add tables with their columns and keys."""
     package = shop.package("Database", notes="The PostgreSQL schema.")
-    for name, (stored, columns) in _TABLES.items():
+    for name, (stored, columns) in TABLES.items():
         more = {"stereotype": "EAUML::table", "GenType": "PostgreSQL", "PDATA2": "PostgreSQL"}
         table = shop.new(name, "Class", package, f"One row per {stored}.", team=PLATFORM, **more)
         shop.link(name, stored, stereotype="trace")
@@ -41,11 +41,11 @@ def add(shop: Shop) -> None:
                 Stereotype="column",
                 Scope="Public",
                 IsOrdered=int(column == primary),
-                IsCollection=int((name, column) in _FOREIGN_KEYS),
+                IsCollection=int((name, column) in FOREIGN_KEYS),
                 AllowDuplicates=1,
             )
         shop.operation(table, f"PK_{name}", "", {primary: ""}, Stereotype="PK")
-    for (child, column), parent in _FOREIGN_KEYS.items():
+    for (child, column), parent in FOREIGN_KEYS.items():
         foreign, primary = f"FK_{parent}", f"PK_{parent}"
         shop.operation(shop[child], foreign, "", {column: ""}, Stereotype="FK")
         shop.link(

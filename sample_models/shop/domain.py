@@ -28,7 +28,7 @@ _CLASSES = {
     "CardPayment": (PAYMENTS, MEDIUM, "A payment by card. Only the provider's token is kept."),
     "InvoicePayment": (PAYMENTS, EASY, ""),
 }
-_ATTRIBUTES = {
+ATTRIBUTES = {
     "Customer": {"id": "int", "name": "String", "email": "String", "billingAddress": "Address"},
     "Address": {"street": "String", "postcode": "String", "city": "String", "country": "String"},
     "Basket": {"updatedAt": "DateTime"},
@@ -60,7 +60,7 @@ _OPERATIONS = [
     ("Payment", "authorise", "boolean", {}),
 ]
 _VALUE_TYPES = ("Money", "OrderStatus")
-_STATUSES = ("NEW", "PAID", "SHIPPED", "DELIVERED", "CANCELLED")
+STATUSES = ("NEW", "PAID", "SHIPPED", "DELIVERED", "CANCELLED")
 
 
 def add(shop: Shop) -> None:
@@ -111,10 +111,10 @@ def _add_features(shop: Shop) -> None:
         return shop[name] if name in _CLASSES or name in _VALUE_TYPES else name
 
     changed = _ATTRIBUTES_IN_NEXT if shop.is_next else {}
-    for owner in _ATTRIBUTES | changed:
-        for name, type_ in (_ATTRIBUTES.get(owner, {}) | changed.get(owner, {})).items():
+    for owner in ATTRIBUTES | changed:
+        for name, type_ in (ATTRIBUTES.get(owner, {}) | changed.get(owner, {})).items():
             shop.attribute(shop[owner], name, typed(type_))
-    for literal in _STATUSES:
+    for literal in STATUSES:
         shop.attribute(shop["OrderStatus"], literal, Scope="Public", StyleEx="IsLiteral=1;")
     for owner, name, result, parameters in _OPERATIONS:
         types = {parameter: typed(type_) for parameter, type_ in parameters.items()}
@@ -139,7 +139,9 @@ def _add_relationships(shop: Shop) -> None:
     refers("Shipment", "Order", "1")
     refers("Shipment", "Address", "1")
     refers("Order", "Payment", "0..*" if shop.is_next else "0..1")
-    shop.link("OrderLine", "Order", "Aggregation", SubType="Strong", SourceCard="1..*")
+    shop.link(
+        "OrderLine", "Order", "Aggregation", SubType="Strong", SourceCard="1..*", SourceRole="lines"
+    )
     for kind in ("CardPayment", "InvoicePayment", "WalletPayment"):
         if kind in shop:
             shop.link(kind, "Payment", "Generalization")

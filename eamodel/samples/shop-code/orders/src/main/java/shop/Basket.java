@@ -1,0 +1,7 @@
+package shop;
+
+import java.time.Instant;
+
+public class Basket {
+    private Instant updatedAt;
+}

@@ -1,0 +1,5 @@
+package shop;
+
+public class Category {
+    private String name;
+}

@@ -1,0 +1,6 @@
+package shop;
+
+public class OrderLine {
+    private int quantity;
+    private Money unitPrice;
+}

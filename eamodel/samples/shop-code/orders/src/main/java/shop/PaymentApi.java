@@ -1,0 +1,7 @@
+package shop;
+
+public interface PaymentApi {
+    Payment charge(Money amount, String token);
+
+    Payment refund(Payment payment);
+}

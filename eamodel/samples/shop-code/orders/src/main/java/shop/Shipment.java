@@ -1,0 +1,8 @@
+package shop;
+
+import java.time.Instant;
+
+public class Shipment {
+    private String trackingCode;
+    private Instant shippedAt;
+}

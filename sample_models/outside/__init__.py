@@ -1,0 +1,1 @@
+"""What the shop keeps outside its model. Each part disagrees with the model in a few places."""
