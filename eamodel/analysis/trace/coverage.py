@@ -1,0 +1,175 @@
+"""Judge how far each requirement is covered."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.selection import Names, counted, in_package, relationship_names
+from eamodel.analysis.trace import steps, tables
+from eamodel.analysis.trace.links import NESTING, REALIZING, Tracer
+from eamodel.analysis.trace.result import Trace
+from eamodel.analysis.trace.roll_up import Hierarchy
+from eamodel.analysis.trace.steps import DEFAULT_CHAIN, Chain
+from eamodel.analysis.trace.tables import COVERED, FAILED, UNREALIZED, UNTESTED
+from eamodel.analysis.walk import NO_ARCS
+from eamodel.model.model import Model, PackageRef
+from eamodel.model.vectors import Integers, locate, pick
+
+
+def trace(
+    model: Model,
+    *,
+    package: PackageRef | None = None,
+    chain: Iterable[Names] = DEFAULT_CHAIN,
+    relationships: Names = REALIZING,
+    nesting: Names = NESTING,
+) -> Trace:
+    """Find what realizes and verifies each requirement, and where that chain breaks.
+
+    Parameters
+    ----------
+    package
+        List only what is in this package and below it. Links are followed everywhere.
+    chain
+        The steps that make a requirement covered. A step is "requirement", "design", "test", a
+        type or stereotype, or a list of those that will do: `["requirement", "UseCase",
+        ["Class", "Component"], "test"]`.
+    relationships
+        Those that lead from one step to the next. "verify" always leads to a test.
+    nesting
+        Those that make one requirement a part of another.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> "covered" in set(ea.trace(ea.sample()).table["status"])
+    True
+    """
+    route = steps.resolve_chain(model, chain)
+    followed, nested = (relationship_names(model, names) for names in (relationships, nesting))
+    tracer = Tracer(model, followed)
+    nodes = np.flatnonzero(route.requirements.fits)
+    design = tracer.realize(route, nodes)
+    subjects = pd.concat([pd.DataFrame({"requirement": nodes, "node": nodes}), *design])
+    parts = tracer.nesting(route.requirements.fits, nested)
+    found = [
+        *(rows.assign(step=step.name) for step, rows in zip(route.design, design, strict=True)),
+        tracer.verify(subjects).assign(step=steps.TEST),
+        parts.assign(step=tables.SUB_REQUIREMENT),
+    ]
+    links = tables.links(tracer, pd.concat(found, ignore_index=True))
+    rows = tables.elements(model, nodes)
+    tests = tables.tests(model, rows["id"], links)
+    rows = _judge(rows, route, links, tests)
+
+    in_scope = in_package(model, model.outline, package)["id"]
+    rows = rows[rows["id"].isin(in_scope)].reset_index(drop=True)
+    unexplained = tables.elements(model, _unexplained(tracer, route, found[:-1]))
+    unexplained = unexplained[unexplained["id"].isin(in_scope)].reset_index(drop=True)
+    scope = model.name if package is None else model.package(package).name
+    counts = {status: int((rows["status"] == status).sum()) for status in tables.STATUSES}
+    return Trace(
+        title=f"Traceability of {scope}",
+        summary={
+            "requirements": len(rows),
+            **{status.replace(" ", "_"): count for status, count in counts.items()},
+            "unexplained_elements": len(unexplained),
+        },
+        warnings=tuple(_warnings(tracer, scope, rows)),
+        arguments={
+            "package": None if package is None else model.package(package).path,
+            "chain": route.names,
+            "relationships": followed,
+            "nesting": nested,
+        },
+        models=(model,),
+        requirements=rows,
+        by_package=tables.by_package(rows),
+        unexplained=unexplained.sort_values("package", kind="stable", ignore_index=True),
+        links=_of(rows, links),
+        tests=_of(rows, tests),
+    )
+
+
+def _of(requirements: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["requirement_id"].isin(requirements["id"])].reset_index(drop=True)
+
+
+def _judge(
+    rows: pd.DataFrame, chain: Chain, links: pd.DataFrame, tests: pd.DataFrame
+) -> pd.DataFrame:
+    """The requirements with their status, by their own links and rolled up."""
+    ids = rows["id"]
+    hierarchy = Hierarchy(ids, links)
+
+    def count(table: pd.DataFrame, where: pd.Series | slice = slice(None)) -> Integers:
+        return tables.count_by(ids, table["requirement_id"][where])
+
+    passed, failed = (count(tests, tests["result"] == result) for result in ("passed", "failed"))
+    # The ways to fall short, in the order of the chain.
+    stages = [
+        *(
+            (UNREALIZED, one.name, count(links, links["step"] == one.name) == 0)
+            for one in chain.design
+        ),
+        (UNTESTED, steps.TEST, (count(tests) == 0) & chain.needs_tests),
+        (FAILED, steps.TEST, (failed > 0) & chain.needs_tests),
+        (COVERED, "", np.ones(len(ids), dtype=bool)),
+    ]
+    status, broken_at = (
+        pd.Series([stage[part] for stage in stages], dtype="str") for part in (0, 1)
+    )
+    own = np.argmax([stage[2] for stage in stages], axis=0)
+    decider = hierarchy.weakest(own)
+    progress, at_failed, at_covered = own[decider], len(stages) - 2, len(stages) - 1
+    # A failed test counts at any level, also on a requirement that only groups others.
+    failing = hierarchy.first_within(np.flatnonzero(stages[at_failed][2]))
+    is_failing = (progress == at_covered) & (failing >= 0)
+    progress[is_failing], decider[is_failing] = at_failed, failing[is_failing]
+    is_inherited = (progress < at_covered) & (decider != np.arange(len(ids)))
+    is_design = ~links["step"].isin([steps.TEST, tables.SUB_REQUIREMENT])
+    parts = links[links["step"] == tables.SUB_REQUIREMENT]
+    judged = {
+        "status": pick(status, progress),
+        "broken_at": pick(broken_at, progress),
+        "broken_in": pick(rows["name"], np.where(is_inherited, decider, -1)),
+        "realized_by": tables.names_by(ids, links[is_design], "element"),
+        "verified_by": tables.names_by(ids, tests, "test"),
+        "tests": count(tests),
+        "tests_passed": passed,
+        "tests_failed": failed,
+        "own_status": pick(status, own),
+        "sub_requirements": count(parts.drop_duplicates(["requirement_id", "element_id"])),
+    }
+    return pd.concat([rows[["name"]], pd.DataFrame(judged), rows.drop(columns="name")], axis=1)
+
+
+def _unexplained(tracer: Tracer, chain: Chain, found: list[pd.DataFrame]) -> Integers:
+    """The elements that should be on some requirement's chain and are not."""
+    model = tracer.model
+    reached = np.concatenate([NO_ARCS, *(rows["node"] for rows in found)])
+    is_expected = np.zeros(tracer.net.size, dtype=bool)
+    for step in chain.design:
+        is_expected |= steps.is_deliverable(model) if step.name == steps.DESIGN else step.fits
+    return np.flatnonzero(is_expected & ~tracer.explained(reached))
+
+
+def _warnings(tracer: Tracer, scope: str, rows: pd.DataFrame) -> Iterator[str]:
+    if rows.empty:
+        yield f"{scope} has no requirements."
+    bare = rows[(rows["status"] == UNREALIZED) & (rows["realized_by"] == "")]
+    others = tracer.unfollowed(locate(bare["id"], tracer.model.outline["id"]))
+    if len(others):
+        yield (
+            f"{counted(others['requirement'].nunique(), 'requirement is', 'requirements are')} "
+            "not realized, but linked to design by relationships that were not followed: "
+            f"{', '.join(sorted(set(others['relationship'])))}. If your team traces with those, "
+            "add them to the relationships."
+        )
+    unproven = (rows["status"] == COVERED) & (rows["tests"] > 0) & (rows["tests_passed"] == 0)
+    if count := int(unproven.sum()):
+        yield (
+            f"{counted(count, 'covered requirement has', 'covered requirements have')} tests, "
+            "but none that the model records as passed."
+        )

@@ -1,0 +1,96 @@
+"""The result of a trace, and how it reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from eamodel.analysis.blocks import Chart, Highlight, Picture, Table, Tone
+from eamodel.analysis.result import Result
+from eamodel.analysis.trace.tables import COVERED, FAILED, STATUSES, UNREALIZED, UNTESTED
+from eamodel.model.packages import PATH_SEPARATOR
+
+_TONES: Mapping[Any, Tone] = {
+    COVERED: "good",
+    FAILED: "bad",
+    UNTESTED: "info",
+    UNREALIZED: "warning",
+}
+_UNEXPLAINED = "no requirement"
+_TYPES = {"type": "EA type", "kind": "Type"}
+_LOOKS: Mapping[str, Mapping[str, Any]] = {
+    "requirements": {
+        "note": "A requirement with sub-requirements is as far as the weakest of them.",
+        "labels": _TYPES,
+        "brief": ("name", "status", "broken_at", "realized_by", "verified_by"),
+        "tones": {"status": _TONES, "own_status": _TONES},
+    },
+    "by_package": {"title": "Coverage by package", "formats": {"coverage": "0%"}},
+    "unexplained": {
+        "title": "Elements without a requirement",
+        "labels": _TYPES,
+        "brief": ("name", "kind", "package"),
+    },
+    "links": {
+        "title": "Trace links",
+        "note": "Each link joins Via, which is nearer to the requirement, and Element.",
+        "labels": _TYPES,
+        "brief": ("requirement", "step", "element", "relationship", "via"),
+    },
+    "tests": {
+        "note": "Element is the test case, or the element that holds the test record.",
+        "brief": ("requirement", "test", "result", "last_run", "element"),
+        "tones": {"result": {"passed": "good", "failed": "bad"}},
+    },
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Trace(Result):
+    """How far each requirement is realized and verified.
+
+    Attributes
+    ----------
+    requirements
+        A row per requirement, with its `status` and the step that it is `broken_at`.
+    by_package
+        The requirements, counted by status.
+    unexplained
+        The elements that no requirement leads to.
+    links
+        A row per requirement and link of its chain. The link joins `via_id` and `element_id`.
+        `step` is a step of the chain, "test" or "sub-requirement".
+    tests
+        A row per requirement and test: one of EA's test records, or a test case without any.
+    code
+        With `code=`, a row per requirement and place in the code.
+    """
+
+    requirements: pd.DataFrame
+    by_package: pd.DataFrame
+    unexplained: pd.DataFrame
+    links: pd.DataFrame
+    tests: pd.DataFrame
+    code: pd.DataFrame | None = None
+
+    @property
+    def picture(self) -> Picture:
+        """The statuses in each package, that with the most gaps first."""
+        rows = self.by_package
+        rows = rows.loc[(rows["covered"] - rows["requirements"]).sort_values(kind="stable").index]
+        data = pd.DataFrame({status: rows[status.replace(" ", "_")] for status in STATUSES})
+        names = rows["package"].map(lambda path: path.rpartition(PATH_SEPARATOR)[2])
+        data.index = pd.Index(names.mask(names.duplicated(keep=False), rows["package"]))
+        return Picture("Coverage by package", Chart(data, "Requirements", tones=_TONES))
+
+    @property
+    def highlight(self) -> Highlight:
+        """Colours requirements by status, and marks the elements that none explains."""
+        rows = pd.concat([self.unexplained.assign(status=_UNEXPLAINED), self.requirements])
+        categories = dict(zip(rows["guid"].str.upper(), rows["status"], strict=True))
+        return Highlight(categories, {**_TONES, _UNEXPLAINED: "neutral"})
+
+    def present(self, name: str, frame: pd.DataFrame) -> Table:
+        """How one of the tables is shown."""
+        return Table(name, frame, **_LOOKS[name])

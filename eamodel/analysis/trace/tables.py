@@ -1,0 +1,93 @@
+"""The tables of a trace, from its links."""
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.trace.links import Tracer
+from eamodel.analysis.trace.steps import TEST
+from eamodel.model.model import Model
+from eamodel.model.vectors import Integers, join_by, locate, look_up, pick
+
+COVERED, FAILED, UNTESTED, UNREALIZED = "covered", "test failed", "not tested", "not realized"
+STATUSES = (COVERED, FAILED, UNTESTED, UNREALIZED)
+SUB_REQUIREMENT = "sub-requirement"
+
+_RESULTS = {"pass": "passed", "passed": "passed", "fail": "failed", "failed": "failed"}
+
+
+def elements(model: Model, nodes: Integers) -> pd.DataFrame:
+    """What and where some elements are."""
+    rows = model.outline.assign(name=model.labels["label"]).take(nodes)
+    return rows[["name", "type", "kind", "package", "id", "guid"]].reset_index(drop=True)
+
+
+def links(tracer: Tracer, found: pd.DataFrame) -> pd.DataFrame:
+    """A row for each link of each requirement, from the links with their `step`."""
+    model, net = tracer.model, tracer.net
+    ids, labels = model.outline["id"].to_numpy(), model.labels["label"]
+    requirement, node, arc = (found[name].to_numpy() for name in ("requirement", "node", "arc"))
+    rows = pd.DataFrame(
+        {
+            "requirement": pick(labels, requirement),
+            "step": found["step"].astype("str").array,
+            "element": pick(labels, node),
+            "kind": pick(model.outline["kind"], node),
+            "relationship": pick(net.dependencies["relationship"], arc // 2),
+            "via": pick(labels, net.tail[arc]),
+            "requirement_id": ids[requirement],
+            "element_id": ids[node],
+            "via_id": ids[net.tail[arc]],
+            "connector_id": pick(net.dependencies["connector_id"], arc // 2),
+        }
+    )
+    rows = rows.drop_duplicates(["requirement_id", "element_id", "via_id", "connector_id"])
+    return rows.sort_values("requirement_id", kind="stable", ignore_index=True)
+
+
+def tests(model: Model, requirement_ids: pd.Series, links: pd.DataFrame) -> pd.DataFrame:
+    """EA's test records on each requirement's chain, and the test cases that have none."""
+    records = model.tests.dropna(subset="element_id").astype({"element_id": "int64"})
+    records = records.assign(test=records["name"], record=np.arange(len(records)))
+    own = pd.DataFrame({"requirement_id": requirement_ids, "element_id": requirement_ids})
+    chain = pd.concat([own.assign(step=""), links[links["step"] != SUB_REQUIREMENT]])
+    chain = chain[["requirement_id", "element_id", "step"]].sort_values(
+        "step", key=lambda names: names != TEST, kind="stable"
+    )
+    rows = chain.drop_duplicates(["requirement_id", "element_id"]).merge(records, how="left")
+    rows = rows[rows["record"].notna() | (rows["step"] == TEST)]
+    element = look_up(rows["element_id"], model.labels, "label")
+    status = rows["status"].fillna("").str.strip().str.lower()
+    result = status.replace(_RESULTS).mask(rows["record"].notna() & (status == ""), "not run")
+    return pd.DataFrame(
+        {
+            "requirement": look_up(rows["requirement_id"], model.labels, "label"),
+            "test": rows["test"].fillna(element),
+            "result": result,
+            "level": rows["level"].fillna(""),
+            "last_run": rows["last_run"],
+            "element": element,
+            "is_record": rows["record"].notna(),
+            "requirement_id": rows["requirement_id"],
+            "element_id": rows["element_id"],
+        }
+    ).sort_values("requirement_id", kind="stable", ignore_index=True)
+
+
+def names_by(ids: pd.Series, rows: pd.DataFrame, column: str) -> pd.Series:
+    """For each requirement, the texts of a column in its rows, each element's once."""
+    rows = rows.drop_duplicates(["requirement_id", "element_id", column])
+    return look_up(ids, join_by(rows["requirement_id"], rows[column]), "text")
+
+
+def count_by(ids: pd.Series, keys: pd.Series) -> Integers:
+    """How often each id is among the keys."""
+    places = locate(keys, ids)
+    return np.bincount(places[places >= 0], minlength=len(ids))
+
+
+def by_package(requirements: pd.DataFrame) -> pd.DataFrame:
+    """The requirements of each package, counted by status."""
+    flags = {status.replace(" ", "_"): requirements["status"] == status for status in STATUSES}
+    counts = pd.DataFrame({"package": requirements["package"], "requirements": 1, **flags})
+    counts = counts.groupby("package", as_index=False).sum()
+    return counts.assign(coverage=counts["covered"] / counts["requirements"])
