@@ -17,11 +17,11 @@ _UPPER = "".join(filter(str.isupper, map(chr, range(0x530))))
 _ALPHANUMERIC = r"[^\W_]"
 _NOT_REQUIREMENTS = r"(?i:(?:ISO|IEC|IEEE|RFC|UTF|SHA|AES|COVID|HTML|FIG|TAB)[-._]?\d)"
 
-#: W1, R.1.2, REQ-12, FR-01a, SYS-UI-3 and, with a hyphen or underscore, Req-12.
+#: W1, R.1.2, REQ-12, FR-01a, SYS-UI-3, Req-12 and OpenFastTrace's req~login~1.
 DEFAULT_PATTERN = (
     rf"(?!{_NOT_REQUIREMENTS})"
     rf"(?:[{_UPPER}]{{1,12}}(?:[-._][{_UPPER}][{_UPPER}\d]{{0,19}}){{0,4}}[-._]?"
-    r"|[^\W\d_]{1,12}[-_])"
+    r"|[^\W\d_]{1,12}[-_]|[a-z]{1,12}~[\w.-]{1,70}~)"
     r"\d{1,9}(?:[-._]\d{1,9}){0,8}(?:\.?[a-z])?"
 )
 # REQ-1 goes on in REQ-12, REQ-1a, REQ-1.2 and REQ-1.a, and ends in "REQ-1." and REQ-1-Login.

@@ -1,0 +1,80 @@
+"""PowerPoint slides and Visio pages: the text of their shapes."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from eamodel.inputs.archives import Archive
+from eamodel.inputs.requirements.content import BREAK, Block, Paragraph, Role
+from eamodel.inputs.tables import Row, Table
+
+_PLACEHOLDER_ROLES: dict[str, Role] = {"title": "heading", "ctrTitle": "title"}
+_FOOTERS = ("sldNum", "ftr", "dt")
+
+
+def slide_blocks(data: bytes, name: str) -> Iterator[Block]:
+    """The text boxes, tables and SmartArt of each slide. Speaker notes are not read."""
+    archive = Archive(data, name)
+    part, root = archive.main_part("presentation")
+    slides = archive.related(part, "slide")
+    for number, link in enumerate(root.findall("sldIdLst/sldId"), 1):
+        slide_part, place = slides.get(link.get("id", ""), ""), f"slide {number}"
+        slide = archive.xml(slide_part)
+        is_hidden = slide.get("show") in ("0", "false")
+        for shape in slide.iter("sp"):
+            placeholder = shape.find("nvSpPr/nvPr/ph")
+            kind = "" if placeholder is None else placeholder.get("type", "")
+            if kind not in _FOOTERS:
+                role = "hidden" if is_hidden else _PLACEHOLDER_ROLES.get(kind, "body")
+                yield from _paragraphs(shape, place, role)
+        for table in slide.iter("tbl"):
+            rows = (
+                _row(row, f"{place}, row {at}") for at, row in enumerate(table.findall("tr"), 1)
+            )
+            yield Table(place, [row for row in rows if row.filled], is_hidden)
+        for smart_art in archive.related(slide_part, "diagramData").values():
+            yield from _paragraphs(archive.xml(smart_art), place, "hidden" if is_hidden else "body")
+        yield BREAK
+
+
+def _paragraphs(shape: Element, place: str, role: Role = "body") -> Iterator[Paragraph]:
+    for paragraph in shape.iter("p"):
+        runs = [
+            ("\n" if run.tag == "br" else run.findtext("t", ""), _is_struck(run))
+            for run in paragraph
+        ]
+        if text := "".join(text for text, is_struck in runs if not is_struck).strip():
+            is_indented = role == "body" and paragraph.find("pPr[@lvl]") is not None
+            yield Paragraph(text, place, "item" if is_indented else role)
+        elif text := "".join(text for text, _ in runs).strip():
+            yield Paragraph(text, place, "struck")
+
+
+def _is_struck(run: Element) -> bool:
+    return any(one.get("strike", "noStrike") != "noStrike" for one in run.findall("rPr"))
+
+
+def _row(row: Element, place: str) -> Row:
+    nodes = row.findall("tc")
+    cells = [list(_paragraphs(cell, place)) for cell in nodes]
+    seen = [[part for part in parts if part.role != "struck"] for parts in cells]
+    return Row(
+        place,
+        ["\n".join(part.text for part in a or b) for a, b in zip(seen, cells, strict=True)],
+        frozenset(at for at, parts in enumerate(cells) if parts and not seen[at]),
+        frozenset(at for at, cell in enumerate(nodes) if cell.get("vMerge") in ("1", "true")),
+    )
+
+
+def visio_blocks(data: bytes, name: str) -> Iterator[Block]:
+    """The text of each shape, also of those in groups."""
+    archive = Archive(data, name)
+    part, _ = archive.main_part("VisioDocument", "document")
+    for listing in archive.related(part, "pages").values():
+        parts = archive.related(listing, "page")
+        for page in archive.xml(listing).findall("Page"):
+            for link in page.findall("Rel"):
+                for shape in archive.xml(parts.get(link.get("id", ""), "")).iter("Shape"):
+                    place = f"page {page.get('Name') or page.get('NameU')}, shape {shape.get('ID')}"
+                    for text in shape.findall("Text"):
+                        yield Paragraph("".join(text.itertext()).replace("\u2028", "\n"), place)
+                        yield BREAK

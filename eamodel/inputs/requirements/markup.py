@@ -1,0 +1,195 @@
+"""Plain text, Markdown and HTML."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+from itertools import groupby
+
+from eamodel.inputs.requirements.content import Block, Paragraph, Role
+from eamodel.inputs.tables import Row, Table, csv_table
+
+_RULE = re.compile(r"[-=_*~+| ]{3,}")
+_BULLET = re.compile(r"\s*(?:[-*•]|\w{1,2}[.)])\s")
+
+_HEADINGS = {f"h{level}" for level in range(1, 7)}
+_BLOCKS = _HEADINGS | {"p", "div", "li", "ul", "ol", "dl", "dt", "dd", "pre", "blockquote", "hr"}
+_BLOCKS |= {"section", "article", "header", "footer", "main", "nav", "caption", "summary", "body"}
+_UNREAD = {"script", "style", "title", "template", "noscript"}
+_STRUCK = {"s", "del", "strike"}
+_VOID = {"br", "hr", "img", "meta", "link", "input", "col", "wbr"}
+_INLINE_MARKUP = re.compile(r"<!--|</?(?:a|b|br|code|del|em|i|img|s|span|strong|sub|sup|u)[\s/>]")
+
+
+def text_blocks(text: str, name: str) -> Iterator[Block]:
+    """The paragraphs between blank lines or, as Excel saves "Unicode Text", one table."""
+    lines = text.replace("\f", "").split("\n")
+    tabs = [line.strip(" ").lstrip("\t").count("\t") for line in lines if line.strip()]
+    if sum(count > 1 for count in tabs) * 2 > len(tabs) or (len(tabs) > 1 and all(tabs)):
+        yield csv_table(text, name, separator="\t")
+        return
+    numbered = enumerate(lines, 1)
+    for is_gap, group in groupby(numbered, lambda pair: _is_gap(pair[1])):
+        if not is_gap:
+            numbers, texts = zip(*group, strict=True)
+            role: Role = "item" if _BULLET.match(texts[0]) else "body"
+            places = tuple(f"line {number}" for number in numbers)
+            yield Paragraph("\n".join(texts), places[0], role, places)
+
+
+def _is_gap(line: str) -> bool:
+    return not line.strip() or bool(_RULE.fullmatch(line.strip()))
+
+
+def markdown_blocks(text: str) -> list[Block]:
+    """Markdown is read as the HTML that it stands for, with the lines of the source kept."""
+    from markdown_it import MarkdownIt
+    from markdown_it.common.utils import escapeHtml
+
+    parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
+    parser.disable("code")  # People indent requirements without meaning a listing.
+    reader = _HtmlReader()
+    tokens = parser.parse(text)
+    for at, token in enumerate(tokens):
+        for child in token.children or ():
+            if child.type == "html_inline" and not _INLINE_MARKUP.match(child.content):
+                child.content = escapeHtml(child.content)  # List<Order> is no markup.
+        if token.map:
+            reader.source_line = token.map[0] + 1
+        if token.type != "fence":
+            reader.feed(parser.renderer.render(tokens[at : at + 1], parser.options, {}))
+    return reader.finish()
+
+
+def html_blocks(text: str) -> list[Block]:
+    """The paragraphs and tables of a page."""
+    reader = _HtmlReader()
+    reader.feed(text)
+    return reader.finish()
+
+
+@dataclass
+class _OpenTable:
+    rows: list[Row] = field(default_factory=list)
+    nested: list[Table] = field(default_factory=list)
+    place: str = ""
+    cells: list[list[Paragraph]] = field(default_factory=list)
+    current: list[Paragraph] | None = None
+    #: By column, the number of further rows that a cell reaches down into.
+    spans: dict[int, int] = field(default_factory=dict)
+    merged: frozenset[int] = frozenset()
+
+    def start_cell(self, columns: int, rows: int) -> None:
+        while len(self.cells) in self.merged:
+            self.cells.append([])
+        self.spans |= dict.fromkeys(range(len(self.cells), len(self.cells) + columns), rows)
+        self.current = []
+        self.cells += [self.current, *([] for _ in range(columns - 1))]
+
+    def end_row(self) -> None:
+        seen = [[part for part in parts if part.role != "struck"] for parts in self.cells]
+        texts = [
+            "\n".join(part.text for part in kept or parts)
+            for kept, parts in zip(seen, self.cells, strict=True)
+        ]
+        if any(texts):
+            struck = frozenset(at for at, text in enumerate(texts) if text and not seen[at])
+            self.rows.append(Row(self.place, texts, struck, self.merged))
+        self.spans = {column: rows - 1 for column, rows in self.spans.items() if rows > 1}
+        self.cells, self.current, self.merged = [], None, frozenset(self.spans)
+
+
+class _HtmlReader(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.source_line = 0
+        self._blocks: list[Block] = []
+        self._tables: list[_OpenTable] = []
+        self._open: list[tuple[str, str]] = []
+        self._effects = dict.fromkeys(("unread", "struck", "link", "heading", "item", "pre", ""), 0)
+        self._pieces: list[tuple[str, str]] = []
+        self._line = 0
+
+    def finish(self) -> list[Block]:
+        self.close()
+        self._end_paragraph()
+        while self._tables:
+            self._end_table()
+        return self._blocks
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes = {name: text or "" for name, text in attrs}
+        if tag in _BLOCKS or tag in ("table", "tr", "td", "th"):
+            self._end_paragraph()
+        if tag == "br":
+            self._pieces.append(("\n", ""))
+        elif tag == "table":
+            self._tables.append(_OpenTable())
+        elif tag == "tr" and self._tables:
+            self._tables[-1].end_row()
+            self._tables[-1].place = f"line {self.source_line or self.getpos()[0]}"
+        elif tag in ("td", "th") and self._tables:
+            spans = (re.match("[1-9][0-9]?", attributes.get(n, "")) for n in ("colspan", "rowspan"))
+            self._tables[-1].start_cell(*(int(span[0]) if span else 1 for span in spans))
+        if tag not in _VOID:
+            self._open.append((tag, effect := _effect(tag, attributes)))
+            self._effects[effect] += 1
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _BLOCKS or tag in ("table", "tr", "td", "th"):
+            self._end_paragraph()
+        if tag == "table" and self._tables:
+            self._end_table()
+        if any(name == tag for name, _ in self._open[-200:]):
+            name = ""
+            while name != tag:
+                name, effect = self._open.pop()
+                self._effects[effect] -= 1
+
+    def handle_data(self, data: str) -> None:
+        if self._effects["unread"]:
+            return
+        if data.strip() and not self._line:
+            blank_lines = data[: len(data) - len(data.lstrip())].count("\n")
+            self._line = self.source_line or self.getpos()[0] + blank_lines
+        effect = "struck" if self._effects["struck"] else "link" if self._effects["link"] else ""
+        self._pieces.append((data if self._effects["pre"] else re.sub(r"\s+", " ", data), effect))
+
+    def _end_paragraph(self) -> None:
+        pieces, line, self._pieces, self._line = self._pieces, self._line, [], 0
+        if not line:
+            return
+        effects = {effect for text, effect in pieces if text.strip()}
+        role: Role = "item" if self._effects["item"] else "body"
+        if effects == {"struck"}:
+            role = "struck"
+        elif self._effects["heading"]:
+            role = "heading"
+        elif effects == {"link"}:
+            role = "contents"
+        text = "".join(text for text, effect in pieces if effect != "struck" or role == "struck")
+        text = re.sub(r" *\n *", "\n", text).strip()
+        lines = range(line, line + text.count("\n") + 1) if self.source_line else ()
+        paragraph = Paragraph(text, f"line {line}", role, tuple(f"line {at}" for at in lines))
+        cell = self._tables[-1].current if self._tables else None
+        if cell is None:
+            self._blocks.append(paragraph)
+        else:
+            cell.append(paragraph)
+
+    def _end_table(self) -> None:
+        table = self._tables.pop()
+        table.end_row()
+        finished = [Table("", table.rows), *table.nested]
+        (self._tables[-1].nested if self._tables else self._blocks).extend(finished)
+
+
+def _effect(tag: str, attributes: dict[str, str]) -> str:
+    """What an element does to the text inside it."""
+    if tag in _UNREAD:
+        return "unread"
+    if tag in _STRUCK or "line-through" in attributes.get("style", ""):
+        return "struck"
+    if tag == "a" and attributes.get("href", "").startswith("#"):
+        return "link"
+    return "heading" if tag in _HEADINGS else {"li": "item", "pre": "pre"}.get(tag, "")

@@ -1,0 +1,192 @@
+"""Requirements in running text: lines that start with an identifier."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from eamodel.inputs.identifiers import IdentifierPattern, family, key
+from eamodel.inputs.requirements import content
+from eamodel.inputs.requirements.content import Entry, Paragraph
+
+_LIST_NUMBER = re.compile(
+    r"\s*(?:[-*] )?(?:\(?(?:\d+(?:\.\d+)*|[a-z])[.)]|\d+(?:\.\d+)*|\[[ xX]\])\s+"
+)
+_PAGE_REFERENCE = re.compile(r"(?:(?:\. ?){4}|…{2}|_{4}) ?\d+$")
+_REMARK = re.compile(
+    r"(?:needs|covers|depends|tags|status|priority|rationale|comment|source|owner):", re.IGNORECASE
+)
+_LEAD_IN = re.compile(r"^(?:[-*•◦▪]\s+|(?:description|text|requirement):\s*)", re.IGNORECASE)
+_UNSEEN = {
+    "contents": content.CONTENTS,
+    "title": content.TITLE,
+    "struck": content.STRUCK,
+    "hidden": content.HIDDEN,
+}
+_SENTENCE_ENDS = (".", "!", "?", "。")
+
+
+class _Line(NamedTuple):
+    text: str
+    offset: int
+    #: The identifier that it starts with, or "", and what follows that.
+    id: str
+    rest: str
+
+
+class Prose:
+    """Reads the paragraphs of one document, whose habits decide the doubtful lines."""
+
+    def __init__(
+        self, paragraphs: Iterable[Paragraph], pattern: IdentifierPattern, others: Iterable[str]
+    ) -> None:
+        self._pattern = pattern
+        self._lines = {paragraph: list(self._split(paragraph)) for paragraph in paragraphs}
+        starts = [line for lines in self._lines.values() for line in lines if line.id]
+        ids = [*(line.id for line in starts), *others]
+        self._uses = Counter(map(key, ids))
+        self._families = Counter(map(family, self._uses))
+        self._series = [name for name, size in self._families.most_common(20) if size > 1]
+        self._capitalises = sum(line.rest[:1].islower() for line in starts) * 2 < len(starts)
+        names = "|".join(re.escape(name) for name in self._series if name)
+        self._near_miss = re.compile(
+            rf"\W*(?:{names})(?:[-._ ]{{0,3}}\d|[-._][?X]|[-._]TBD)" if names else "(?!)", re.I
+        )
+
+    def _split(self, paragraph: Paragraph) -> Iterator[_Line]:
+        for offset, text in enumerate(paragraph.text.split("\n")):
+            found = self._pattern.split(text)
+            if not found and (number := _LIST_NUMBER.match(text)):
+                found = self._pattern.split(text[number.end() :])
+            if text.strip():
+                yield _Line(text, offset, *(found or ("", "")))
+
+    def entries(self, paragraphs: Sequence[Paragraph]) -> Iterator[Entry]:
+        """The entries of paragraphs that follow each other."""
+        draft: _Draft | None = None
+        for paragraph in paragraphs:
+            if paragraph.role in (*_UNSEEN, "scan"):
+                yield from self._unseen(paragraph)
+                continue
+            if draft and not draft.takes(paragraph):
+                yield from _finish(draft)
+                draft = None
+            before = ""
+            for line in self._lines[paragraph]:
+                place = paragraph.place_of(line.offset)
+                if line.id and not self._is_wrapped(line, before):
+                    yield from _finish(draft)
+                    draft = _Draft(line, place, paragraph, self._reason(line, paragraph))
+                elif not line.id and self._near_miss.match(line.text) and _has_ended(before):
+                    yield from _finish(draft)
+                    odd = line._replace(rest=line.text)
+                    draft = _Draft(odd, place, paragraph, content.ODD_IDENTIFIER)
+                elif draft and not draft.add(line.text, before, paragraph):
+                    yield from _finish(draft)
+                    draft = None
+                before = line.text
+        yield from _finish(draft)
+
+    def _unseen(self, paragraph: Paragraph) -> Iterator[Entry]:
+        if paragraph.role == "scan":
+            yield Entry("", "", paragraph.place, reason=content.SCANNED)
+        for line in self._lines[paragraph]:
+            if line.id:
+                place = paragraph.place_of(line.offset)
+                yield Entry(line.id, line.rest, place, reason=_UNSEEN[paragraph.role])
+
+    def _is_wrapped(self, line: _Line, before: str) -> bool:
+        """Whether a sentence merely mentions the identifier, and happens to wrap before it."""
+        if _has_ended(before) or not line.text.lstrip(" (").startswith(line.id[0]):
+            return False
+        after = line.text.lstrip(" (")[len(line.id) :]
+        if re.match(r"[,;]|\)?\.$|\)[,;]", after):
+            return True
+        is_known = self._capitalises or self._uses[key(line.id)] > 1
+        goes_on = re.match(r"\)? \w", after) and line.rest[:1].islower() and len(before) > 40
+        return bool(goes_on and is_known) or self._is_stray(line)
+
+    def _is_stray(self, line: _Line) -> bool:
+        """Such as "S3 buckets are ..." in a document that otherwise counts REQ-1, REQ-2."""
+        return (
+            self._pattern.is_default
+            and bool(self._series)
+            and self._families[family(line.id)] == 1
+            and line.id.isalnum()
+            and not line.rest[:1].isupper()
+            and f"{line.id} {line.rest}" in line.text
+        )
+
+    def _reason(self, line: _Line, paragraph: Paragraph) -> str:
+        if self._is_stray(line):
+            return content.STRAY
+        is_mention = line.rest[:1].islower() and f"{line.id} {line.rest}" in line.text
+        is_repeated = self._uses[key(line.id)] > 1
+        if line.rest.startswith((",", ";")) or (is_mention and is_repeated and self._capitalises):
+            return content.REFERENCE
+        is_alone = len(self._lines[paragraph]) == 1 and not line.rest
+        if is_alone and paragraph.role == "item" and (is_repeated or "~" in line.id):
+            return content.REFERENCE
+        if is_repeated and re.search(r"\t\d+$", line.rest):
+            return content.CONTENTS
+        return ""
+
+
+def _has_ended(line: str) -> bool:
+    return not line or line.rstrip().endswith((*_SENTENCE_ENDS, ":"))
+
+
+class _Draft:
+    """An entry whose text may go on."""
+
+    def __init__(self, line: _Line, place: str, paragraph: Paragraph, reason: str) -> None:
+        self.entry = Entry(line.id, "", place, reason=reason)
+        self.head = [line.rest] if line.rest else []
+        self.body: list[str] = []
+        self._paragraph = paragraph
+        self._is_heading = paragraph.role == "heading"
+        self._has_list = False
+
+    def takes(self, paragraph: Paragraph) -> bool:
+        """Whether a later paragraph belongs to it: under its heading, or after its colon."""
+        if paragraph.role in ("heading", "break") or self.entry.reason:
+            return False
+        if not self.head:
+            return self._is_heading or not self.body
+        if self._is_heading:
+            return not self.head[-1].endswith(_SENTENCE_ENDS)
+        self._has_list |= self.head[-1].endswith(":")
+        return self._has_list and paragraph.role == "item"
+
+    def add(self, text: str, before: str, paragraph: Paragraph) -> bool:
+        """Take a further line, unless it is a remark or a heading typed without a blank line."""
+        if _REMARK.match(text.strip()):
+            return not self.head and not self.body
+        is_own = paragraph is self._paragraph
+        if is_own and self.head and _is_typed_heading(text, before) and not self._is_heading:
+            return False
+        is_head = is_own if self._is_heading else bool(self.head)
+        (self.head if is_head else self.body).append(_LEAD_IN.sub("", text.strip()))
+        return True
+
+
+def _is_typed_heading(text: str, before: str) -> bool:
+    words = _LIST_NUMBER.sub("", text, count=1) if text[:1].isdigit() else text
+    return (
+        len(words) < 40
+        and words[:1].isupper()
+        and not words.rstrip().endswith((*_SENTENCE_ENDS, ",", ";"))
+        and (
+            before.rstrip().endswith(_SENTENCE_ENDS)
+            or (len(before) < 50 and not before.endswith(":"))
+        )
+    )
+
+
+def _finish(draft: _Draft | None) -> Iterator[Entry]:
+    if draft:
+        entry, head, body = draft.entry, " ".join(draft.head), " ".join(draft.body)
+        entry.title, entry.text = (head, body) if body else ("", head)
+        if _PAGE_REFERENCE.search(head.rstrip()):
+            entry.reason = content.CONTENTS
+        yield entry

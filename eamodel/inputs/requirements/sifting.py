@@ -1,0 +1,112 @@
+"""Which of a document's entries are requirements, judged with all of them in view."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+from eamodel.errors import InputError
+from eamodel.inputs.identifiers import IdentifierPattern, family, key
+from eamodel.inputs.requirements import content
+from eamodel.inputs.requirements.content import BREAK, Block, Entry, Paragraph
+from eamodel.inputs.requirements.grids import Columns, has_header, read_table
+from eamodel.inputs.requirements.prose import Prose
+from eamodel.inputs.tables import Table
+
+_INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
+
+
+def find_entries(
+    blocks: Sequence[Block], pattern: IdentifierPattern, columns: Columns
+) -> list[Entry]:
+    """The requirements and the skipped rows, in the document's order."""
+    _check_columns([block for block in blocks if isinstance(block, Table)], columns)
+    parts: list[Entry | Paragraph] = []
+    for block in blocks:
+        parts += (
+            [block]
+            if isinstance(block, Paragraph)
+            else [*read_table(block, pattern, columns), BREAK]
+        )
+    prose = Prose(
+        (part for part in parts if isinstance(part, Paragraph)),
+        pattern,
+        (part.id for part in parts if isinstance(part, Entry) and not part.reason),
+    )
+    entries: list[Entry] = []
+    for _, group in groupby(parts, type):
+        run = list(group)
+        entries += [part for part in run if isinstance(part, Entry)]
+        entries += prose.entries([part for part in run if isinstance(part, Paragraph)])
+    for entry in entries:
+        entry.title, entry.text = _plain(entry.title), _plain(entry.text)
+        if entry.title == entry.text or not entry.text:
+            entry.title, entry.text = "", entry.title
+    _skip_strangers(_kept(entries), pattern)
+    _skip_repeats(_kept(entries), pattern)
+    for entry in _kept(entries):
+        entry.reason = "" if entry.text else content.NO_TEXT
+    _check_decimals(_kept(entries), columns.file)
+    return entries
+
+
+def _plain(text: str) -> str:
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def _kept(entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if not entry.reason]
+
+
+def _check_columns(tables: list[Table], columns: Columns) -> None:
+    for header in filter(None, (columns.id, columns.text)):
+        if not any(has_header(table, header) for table in tables):
+            rows = (row.filled for table in tables for row in table.rows[:30])
+            widest = ", ".join(cell[:40] for cell in max(rows, key=len, default=["none"])[:30])
+            raise InputError(f'{columns.file} has no column "{header}". Headers found: {widest}.')
+
+
+def _skip_strangers(kept: list[Entry], pattern: IdentifierPattern) -> None:
+    """Numbered rows of other tables, and the document's own number on its cover."""
+    if not all(entry.is_numbered for entry in kept):
+        for entry in kept:
+            entry.reason = content.STRAY if entry.is_numbered else ""
+    families = Counter(family(entry.id) for entry in kept)
+    if pattern.is_default and len(kept) > 2:
+        first, second = kept[:2]
+        is_lone = families[family(first.id)] == 1 < families[family(second.id)]
+        is_apart = second.is_declared or re.match(r"(?:SPEC|SRS|DOC|BRD|PRD|RFP)\b", first.id)
+        if is_lone and is_apart and not first.is_declared and not first.text.endswith("."):
+            first.reason = content.STRAY
+
+
+def _skip_repeats(kept: list[Entry], pattern: IdentifierPattern) -> None:
+    """Of the entries with one id, keep those that say something of their own."""
+    by_id = defaultdict(list)
+    for entry in kept:
+        by_id[key(entry.id)].append(entry)
+    for namesakes in (group for group in by_id.values() if len(group) > 1):
+        said: set[str] = set()
+        for entry in sorted(namesakes, key=lambda one: -len(one.title + one.text)):
+            words = [word for word in re.split(r"[\s,;|]+", entry.text) if word.strip("xX✓✔-")]
+            if entry.text.casefold().rstrip(".") in said:
+                entry.reason = content.COPY
+            elif all(map(pattern.leading, words)):
+                entry.reason = content.REFERENCE
+            else:
+                said |= {text.casefold().rstrip(".") for text in (entry.title, entry.text) if text}
+        if not said:
+            namesakes[0].reason = ""
+
+
+def _check_decimals(kept: list[Entry], file: str) -> None:
+    """Excel stores 1.10 as the number 1.1, and then nothing tells which of them is meant."""
+    seen: set[str] = set()
+    for entry in kept:
+        section = re.fullmatch(r"(\d+[.,])1", entry.id)
+        if section and {entry.id, f"{section[1]}9"} <= seen:
+            raise InputError(
+                f"{file}, {entry.place}: the id {entry.id} comes again after {section[1]}9. Excel "
+                f"stores {entry.id}0 as {entry.id}: format the column as Text and type it again."
+            )
+        seen.add(entry.id)
