@@ -1,0 +1,6 @@
+"""Model quality. A rule is one small function; `check` runs them all and lists what they find."""
+
+from eamodel.analysis.check.quality import Quality, check
+from eamodel.analysis.check.rule import rule
+
+__all__ = ["Quality", "check", "rule"]

@@ -1,0 +1,154 @@
+"""Rules on names and descriptions, and on what is unused or empty."""
+
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+
+from eamodel.analysis.check.rule import flag, rule
+from eamodel.analysis.selection import is_substantial
+from eamodel.model import kinds
+from eamodel.model.model import Model
+from eamodel.model.references import comparable
+from eamodel.model.vectors import look_up, map_distinct
+
+Frames = Iterator[pd.DataFrame]
+
+# Marks on a diagram, whose shape says all.
+_SYMBOLS = frozenset(
+    {
+        *("StateNode", "Decision", "MergeNode", "Synchronization", "EntryPoint", "ExitPoint"),
+        *("InteractionFragment", "InteractionState", "MessageEndpoint", "Constraint", "Label"),
+        *("ExpansionRegion", "InterruptibleActivityRegion", "Region", "ExceptionHandler"),
+        *("ConditionalNode", "LoopNode", "GUIElement", "Association", "Junction", "Grouping"),
+    }
+)
+# These need no name, but one that EA made up shows on the diagram.
+_NAME_IS_OPTIONAL = kinds.PORTS | {"Event", "ExpansionNode", "ActivityPartition", "Lane", "Pool"}
+# Each stands for one use of something, so a name comes back in every diagram or flow.
+_OCCURRENCES = frozenset(
+    {
+        *("Sequence", "Object", "Action", "Event", "Trigger", "State", "ActivityPartition"),
+        *("InteractionOccurrence", "ActivityParameter", "ExpansionNode", "CentralBufferNode"),
+        *("Part", "TimeLine", "CollaborationOccurrence"),
+    }
+)
+# Steps of a flow and frames around one, which their diagram describes.
+_BEHAVIOURS = frozenset({"Activity", "Interaction", "StateMachine", "Collaboration"})
+# EA numbers these after another word than their type, or they were retyped after creation.
+_DEFAULT_WORDS = frozenset({"class", "object", "element", "newelement", "property", "package"})
+_MADE_UP = r"\D+[1-9][0-9]{0,3}|New Element"
+_DESCRIBING_TAGS = ("text", "description", "documentation", "definition")
+
+
+def _needs_no_name(rows: pd.DataFrame) -> pd.Series:
+    is_symbol = rows["kind"].isin(_SYMBOLS) | (rows["type"].isin(_SYMBOLS) & ~rows["is_archimate"])
+    return is_symbol | rows["classifier_id"].notna() | ~is_substantial(rows)
+
+
+def is_concept(rows: pd.DataFrame) -> pd.Series:
+    """Which elements define something, rather than mark, frame or use it."""
+    is_detail = rows["type"].isin(_OCCURRENCES | _NAME_IS_OPTIONAL) & ~rows["is_archimate"]
+    return ~_needs_no_name(rows) & ~is_detail
+
+
+def _is_default(name: str, type_: str, kind: str, stereotypes: tuple[str, ...]) -> bool:
+    word = re.sub(r"[\d\s_]", "", name).lower()
+    own = (type_, kind, *stereotypes)
+    return word in _DEFAULT_WORDS or any(word == re.sub(r"[\s_]", "", one).lower() for one in own)
+
+
+def _has_default_name(rows: pd.DataFrame) -> pd.Series:
+    likely = rows[rows["name"].str.strip().str.fullmatch(_MADE_UP)]
+    described = (likely[column] for column in ("name", "type", "kind", "stereotypes"))
+    return map_distinct(_is_default, *described, dtype="bool").reindex(rows.index, fill_value=False)
+
+
+def _containers(model: Model) -> dict[str, pd.DataFrame]:
+    return {"package": model.packages, "diagram": model.diagrams}
+
+
+@rule("warning")
+def default_name(model: Model) -> Frames:
+    """Still has the name that EA made up, such as Class1 or Activity 2."""
+    message = "This is the name that EA made up. Give it one that says what it is, or delete it."
+    rows = model.outline
+    yield flag("element", rows[_has_default_name(rows) & ~_needs_no_name(rows)], message)
+    for kind, rows in _containers(model).items():
+        is_default = rows["name"].str.fullmatch(r"(?i)(new )?(package|diagram) ?[1-9][0-9]*")
+        yield flag(kind, rows[is_default], message)
+
+
+@rule("warning")
+def empty_name(model: Model) -> Frames:
+    """Has no name, though its kind needs one."""
+    rows = model.outline
+    is_optional = rows["type"].isin(_NAME_IS_OPTIONAL) & ~rows["is_archimate"]
+    named = {"element": rows[~_needs_no_name(rows) & ~is_optional], **_containers(model)}
+    for kind, rows in named.items():
+        unnamed = rows[rows["name"].str.strip() == ""]
+        yield flag(kind, unnamed, "It has no name. Name it, or delete it.")
+
+
+@rule("warning")
+def duplicate_name(model: Model) -> Frames:
+    """Shares its name with another of its kind in the same package or owner."""
+    elements = model.outline
+    is_step = (elements["kind"] == "Activity") & elements["parent_id"].notna()
+    elements = elements[is_concept(elements) & ~is_step & ~_has_default_name(elements)]
+    for kind, rows, alike in (
+        ("element", elements, ["package_id", "parent_id", "kind", "stereotype"]),
+        ("package", model.packages, ["parent_id"]),
+    ):
+        keys = rows[alike].assign(name=map_distinct(comparable, rows["name"]))
+        repeated = rows[keys.duplicated(keep=False) & (keys["name"] != "")]
+        yield flag(kind, repeated, "Another one here has the same name. Merge them, or rename one.")
+
+
+@rule("info")
+def missing_description(model: Model) -> pd.DataFrame:
+    """Has no notes, nor a scenario, a linked document or a describing tag."""
+    rows = model.elements
+    rows = rows[is_concept(rows) & ~rows["kind"].isin(_BEHAVIOURS)]
+    described = [
+        model.scenarios["element_id"],
+        model.documents["element_id"],
+        *(model.tag_values(name).index.to_series() for name in _DESCRIBING_TAGS),
+    ]
+    bare = rows[(rows["notes"] == "") & ~rows["id"].isin(pd.concat(described).dropna())]
+    return flag("element", bare, "It has no description. Say in its notes what it is for.")
+
+
+@rule("warning")
+def orphan(model: Model) -> pd.DataFrame:
+    """Is on no diagram, and has no dependency of any kind."""
+    rows, links = model.outline, model.dependencies
+    used = [
+        links["dependent_id"],
+        links["supplier_id"],
+        look_up(model.placements["element_id"], model.stand_ins, "stands_for"),
+        model.diagrams["parent_id"],
+    ]
+    is_used = look_up(rows["id"], model.stand_ins, "stands_for").isin(pd.concat(used).dropna())
+    unused = rows[is_substantial(rows) & ~rows["kind"].isin(kinds.PORTS) & ~is_used]
+    message = "It is on no diagram and related to nothing. Relate it, show it, or delete it."
+    return flag("element", unused, message)
+
+
+@rule("info")
+def empty_package(model: Model) -> pd.DataFrame:
+    """Holds nothing, and is neither described, shown nor related."""
+    rows, elements, links = model.packages, model.outline, model.connectors
+    filled = [elements["package_id"], rows["parent_id"], model.diagrams["package_id"]]
+    used = [model.placements["element_id"], links["source_id"], links["target_id"]]
+    is_empty = ~rows["id"].isin(pd.concat(filled).dropna()) & rows["parent_id"].notna()
+    is_used = rows["element_id"].isin(pd.concat(used).dropna()) | (rows["notes"] != "")
+    return flag("package", rows[is_empty & ~is_used], "It is empty. Fill it, or delete it.")
+
+
+@rule("info")
+def empty_diagram(model: Model) -> pd.DataFrame:
+    """Shows nothing."""
+    rows = model.diagrams
+    empty = rows[~rows["id"].isin(model.placements["diagram_id"].dropna())]
+    return flag("diagram", empty, "It shows nothing. Draw it, or delete it.")

@@ -1,0 +1,85 @@
+"""The spelling of notes, with the model's own names and glossary as known words."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from eamodel.analysis.check.rule import Rule, flag, rule
+from eamodel.errors import InputError, needs_extra
+from eamodel.model.model import Model
+from eamodel.model.vectors import map_distinct
+
+if TYPE_CHECKING:
+    from spellchecker import SpellChecker
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+# Addresses, file names, identifiers and markup are not prose.
+_TECHNICAL = re.compile(r"[\d_@\\=<>{}#$]|\w[.:(]\w|://")
+_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
+_SHORTEST = 4
+
+
+@cache
+def _dictionary(language: str) -> "SpellChecker":
+    with needs_extra("spelling", "Checking spelling"):
+        from spellchecker import SpellChecker
+    if language not in SpellChecker.languages():
+        known = ", ".join(sorted(SpellChecker.languages()))
+        raise InputError(f'There is no dictionary for "{language}". Choose from: {known}.')
+    return SpellChecker(language=language)
+
+
+def _vocabulary(model: Model, more: Iterable[str]) -> set[str]:
+    elements = model.outline
+    named = (elements, model.packages, model.diagrams, model.attributes, model.operations)
+    columns = [rows["name"] for rows in named]
+    columns += [elements[column] for column in ("alias", "kind", "stereotype")]
+    text = " ".join([*pd.concat([*columns, model.glossary["term"]]).unique().tolist(), *more])
+    return set(_LETTERS.findall(f"{text} {_HUMP.sub(' ', text)}".lower()))
+
+
+def _prose(notes: str) -> Iterator[str]:
+    """The words of a text, but for short ones and those with capitals inside, as in CMDB."""
+    for token in notes.split():
+        if not _TECHNICAL.search(token):
+            words = _WORD.findall(token)
+            yield from (w for w in words if len(w) >= _SHORTEST and w[1:].islower())
+
+
+def spelling_rule(languages: Sequence[str], known_words: Sequence[str]) -> Rule:
+    """The rule that checks notes against the dictionaries of some languages."""
+
+    @rule("info")
+    def spelling(model: Model) -> Iterator[pd.DataFrame]:
+        """Has a word in its notes that is in no dictionary, name or glossary term."""
+        sources = [_vocabulary(model, known_words), *(_dictionary(x.lower()) for x in languages)]
+
+        @cache
+        def is_known(word: str) -> bool:
+            forms = (word, word.removesuffix("s"), *re.split("['’]", word))
+            return any(form in source for form in forms if len(form) > 1 for source in sources)
+
+        def unknown(notes: str) -> list[str]:
+            words = dict.fromkeys(word.lower() for word in _prose(notes))
+            return [word for word in words if not is_known(word)]
+
+        elements = model.elements
+        for kind, rows in {
+            "element": elements[elements["type"] != "Package"],
+            "package": model.packages,
+            "diagram": model.diagrams,
+            "connector": model.connectors,
+            "attribute": model.attributes,
+            "operation": model.operations,
+        }.items():
+            words = map_distinct(unknown, rows["notes"], dtype="object").explode().dropna()
+            found = rows.loc[words.index, ["id", "guid"]].reset_index(drop=True)
+            words = words.astype("str").reset_index(drop=True)
+            message = '"' + words + '" may be misspelt. Correct it, or add it to the glossary.'
+            yield flag(kind, found, message, words)
+
+    return spelling

@@ -1,0 +1,178 @@
+"""Say what each finding is about: its object's name, kind, package and path."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.check.rule import Found, Rule
+from eamodel.errors import InputError
+from eamodel.model import features
+from eamodel.model.cache import derived
+from eamodel.model.model import Model
+from eamodel.model.objects import Identified
+from eamodel.model.packages import PATH_SEPARATOR
+from eamodel.model.text import guid_keys
+from eamodel.model.vectors import concatenate, frame_of, locate, look_up, pick
+
+_RAW = {"object_kind": "str", "id": "Int64", "guid": "str", "message": "str", "detail": "str"}
+_SUBJECT = {
+    **dict.fromkeys(("name", "kind", "package", "path"), "str"),
+    **dict.fromkeys(("element_id", "package_id", "other_package_id"), "Int64"),
+}
+_MAX_OWNERS = 50
+
+
+def run(model: Model, rule: Rule) -> pd.DataFrame:
+    """A rule's findings in one frame, in whatever form its function gives them."""
+    parts = [_identified(model, rule, rows) for rows in _frames(model, rule(model)) if len(rows)]
+    rows = pd.concat([frame_of([], **_RAW, severity="str"), *parts], ignore_index=True)
+    rows = rows.astype(_RAW).fillna({"message": "", "detail": "", "severity": ""})
+    return rows.assign(
+        rule=rule.name,
+        message=rows["message"].replace("", rule.about),
+        severity=rows["severity"].replace("", rule.severity),
+    )
+
+
+def _frames(model: Model, found: Found) -> Iterator[pd.DataFrame]:
+    objects = []
+    for item in [found] if isinstance(found, pd.DataFrame) else () if found is None else found:
+        subject, message = item if isinstance(item, tuple) else (item, None)
+        if isinstance(subject, pd.DataFrame):
+            yield subject if message is None else subject.assign(message=message)
+            continue
+        if not isinstance(subject, Identified):
+            subject = _look_for(model, subject)
+        kind = type(subject).__name__.lower()
+        objects.append((kind, subject.id, subject.guid, str(message or ""), ""))
+    yield frame_of(objects, **_RAW)
+
+
+def _look_for(model: Model, reference: object) -> Identified:
+    if isinstance(reference, int | np.integer | str):
+        return model.element(reference if isinstance(reference, str) else int(reference))
+    raise InputError(f"A rule yields an object of the model and a message, not {reference!r}.")
+
+
+@derived
+def _everything(model: Model) -> pd.DataFrame:
+    """What a GUID may name. A package comes before its twin element."""
+    frames = {
+        "package": model.packages,
+        "element": model.outline,
+        "connector": model.connectors,
+        "diagram": model.diagrams,
+        **{kind: features.identities(model.snapshot, kind) for kind in ("attribute", "operation")},
+        "parameter": model.parameters,
+        "scenario": model.scenarios,
+    }
+    parts = [rows[["id", "guid"]].assign(object_kind=kind) for kind, rows in frames.items()]
+    rows = pd.concat(parts, ignore_index=True)
+    return rows.assign(key=guid_keys(rows["guid"]))
+
+
+def _identified(model: Model, rule: Rule, rows: pd.DataFrame) -> pd.DataFrame:
+    if "guid" not in rows:
+        raise InputError(f'The rule {rule.name} gave a frame without the column "guid".')
+    rows = rows.reset_index(drop=True)
+    if "object_kind" not in rows:
+        rows = rows.assign(**by_guid(model, rows["guid"]))
+    if "severity" in rows and not set(rows["severity"]) <= {"", "error", "warning", "info"}:
+        raise InputError(
+            f"The rule {rule.name} gave a severity that is not error, warning or info."
+        )
+    return rows.filter([*_RAW, "severity"])
+
+
+def by_guid(model: Model, guids: pd.Series) -> dict[str, pd.Series]:
+    """The `object_kind` and `id` of what each GUID names."""
+    known = _everything(model)
+    found = locate(guid_keys(guids.astype("str")), known["key"])
+    return {column: pick(known[column], found, guids.index) for column in ("object_kind", "id")}
+
+
+def _join(start: pd.Series, end: pd.Series, separator: str = PATH_SEPARATOR) -> pd.Series:
+    return concatenate(start, separator, end).where(start != "", end)
+
+
+@derived
+def _elements(model: Model) -> pd.DataFrame:
+    """Every element as a subject. Its path leads through the elements that own it."""
+    rows, labels = model.outline, model.labels["label"]
+    parents = locate(rows["parent_id"], rows["id"])
+    nested = np.flatnonzero(parents >= 0)
+    tails, owners, done = pick(labels, nested, pd.Index(nested)), parents[nested], []
+    for _ in range(_MAX_OWNERS):
+        goes_on = (owners >= 0) & (owners != tails.index)
+        done.append(tails[~goes_on])
+        tails, owners = tails[goes_on], owners[goes_on]
+        if tails.empty:
+            break
+        tails, owners = _join(pick(labels, owners, tails.index), tails), parents[owners]
+    inside = pd.concat([labels[parents < 0], *done, tails]).sort_index()
+    return rows[["id", "kind", "package", "package_id"]].assign(
+        name=labels, path=_join(rows["package"], inside), element_id=rows["id"]
+    )
+
+
+def _rows_of(frame: pd.DataFrame, ids: pd.Series) -> pd.DataFrame:
+    found = locate(ids, frame["id"])
+    return pd.DataFrame({column: pick(frame[column], found, ids.index) for column in frame})
+
+
+def _connectors(model: Model, ids: pd.Series) -> pd.DataFrame:
+    rows = _rows_of(model.connectors[["id", "relationship", "source_id", "target_id"]], ids)
+    source, target = (_rows_of(_elements(model), rows[end]) for end in ("source_id", "target_id"))
+    home = source.where(source["id"].notna(), target)
+    start, end = (one["name"].replace("", "(missing)") for one in (source, target))
+    name = concatenate(start, " → ", end)
+    return home.assign(
+        name=name,
+        kind=rows["relationship"],
+        path=_join(home["package"], name),
+        other_package_id=target["package_id"],
+    )
+
+
+def _members(model: Model, kind: str, ids: pd.Series) -> pd.DataFrame:
+    """Attributes, operations, parameters and scenarios, which stand where their element does."""
+    if kind == "parameter":
+        rows = _rows_of(model.parameters[["id", "name", "operation_id"]], ids)
+        owner = _members(model, "operation", rows["operation_id"])
+    else:
+        frame = model.scenarios if kind == "scenario" else features.identities(model.snapshot, kind)
+        rows = _rows_of(frame[["id", "name", "element_id"]], ids)
+        owner = _rows_of(_elements(model), rows["element_id"])
+    name, path = (_join(owner[column], rows["name"], ".") for column in ("name", "path"))
+    return owner.assign(name=name, path=path, kind=kind.capitalize())
+
+
+def _subjects(model: Model, kind: str, ids: pd.Series) -> pd.DataFrame:
+    if kind == "element":
+        rows = _rows_of(_elements(model), ids)
+        # A package's own notes and tags belong to it, not to its parent.
+        own = look_up(ids, model.packages, "id", key="element_id")
+        return rows.assign(other_package_id=own)
+    if kind == "connector":
+        return _connectors(model, ids)
+    if kind == "package":
+        rows = _rows_of(model.packages[["id", "name", "path", "element_id"]], ids)
+        return rows.assign(kind="Package", package=rows["path"], package_id=rows["id"])
+    if kind == "diagram":
+        rows = _rows_of(model.diagrams[["id", "name", "package", "package_id"]], ids)
+        return rows.assign(kind="Diagram", path=_join(rows["package"], rows["name"]))
+    if kind in ("attribute", "operation", "parameter", "scenario"):
+        return _members(model, kind, ids)
+    return pd.DataFrame(index=ids.index)
+
+
+def with_subjects(model: Model, findings: pd.DataFrame) -> pd.DataFrame:
+    """Add the columns that describe each finding's object. A connector has two packages."""
+    parts = [
+        _subjects(model, str(kind), ids).filter(list(_SUBJECT))
+        for kind, ids in findings.groupby("object_kind")["id"]
+    ]
+    subjects = pd.concat([frame_of([], **_SUBJECT), *parts]).astype(_SUBJECT)
+    blanks = {column: "" for column, dtype in _SUBJECT.items() if dtype == "str"}
+    return findings.join(subjects.fillna(blanks))

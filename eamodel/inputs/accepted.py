@@ -1,0 +1,30 @@
+"""The file of findings that a team has accepted, so that only new ones fail a check."""
+
+import pandas as pd
+
+from eamodel.inputs.strict import read_json
+from eamodel.inputs.text import FilePath
+from eamodel.model.vectors import frame_of
+
+FORMAT = 1
+#: The first three say which finding is meant. The others are for people.
+COLUMNS = ("rule", "guid", "detail", "path", "reason")
+
+
+def read_accepted(path: FilePath) -> pd.DataFrame:
+    """Read a file that `eamodel.write_accepted` wrote, for the `accepted` of `eamodel.check`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per finding, with `rule`, `guid`, `detail`, `path` and `reason`.
+    """
+    file = read_json(path)
+    version = file.entries().get("format")
+    if version and version.value != FORMAT:
+        raise version.error(f"this eamodel reads format {FORMAT}. Upgrade it to read this file.")
+    rows = []
+    for item in file.fields(required=["format", "accepted"])["accepted"].items():
+        given = item.fields(required=COLUMNS[:1], optional=COLUMNS[1:])
+        rows.append([given[key].text(may_be_blank=True) if key in given else "" for key in COLUMNS])
+    return frame_of(rows, **dict.fromkeys(COLUMNS, "str"))

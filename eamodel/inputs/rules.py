@@ -1,0 +1,154 @@
+"""A team's modelling rules, as its governance.json states them."""
+
+from collections.abc import Mapping
+from dataclasses import MISSING, asdict, dataclass, field, fields
+from typing import Any, Self
+
+from eamodel.inputs.strict import Setting, read_json
+from eamodel.inputs.text import FilePath
+
+#: From the gravest down.
+SEVERITIES = ("error", "warning", "info")
+OFF = "off"
+
+
+@dataclass(frozen=True, kw_only=True)
+class TeamRule:
+    """What every entry may have: its own wording, and a severity other than that of its kind."""
+
+    message: str = ""
+    severity: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Naming(TeamRule):
+    """The names of some elements fit a pattern."""
+
+    applies_to: str = "*"
+    pattern: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class RequiredTag(TeamRule):
+    """Some elements have a tag, with a value."""
+
+    applies_to: str = "*"
+    tag: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class AllowedRelation(TeamRule):
+    """One pair of ends that a type of relationship may have."""
+
+    connector_type: str
+    source: str
+    target: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForbiddenStereotype(TeamRule):
+    """Some elements do not have a stereotype."""
+
+    applies_to: str = "*"
+    stereotype: str
+
+
+_LISTS: dict[str, type[TeamRule]] = {
+    "naming": Naming,
+    "required_tags": RequiredTag,
+    "allowed_relations": AllowedRelation,
+    "forbidden_stereotypes": ForbiddenStereotype,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """A team's rules, for `eamodel.check`. Each attribute is a key of the rules file.
+
+    Attributes
+    ----------
+    archimate
+        Whether to report relationships that ArchiMate forbids.
+    severities
+        By the name of a rule, "error", "warning", "info" or "off".
+    spelling
+        The languages in which to check the spelling of notes.
+    known_words
+        Words that are spelt right, beside the model's names and glossary.
+    creation
+        What Loonar Compass lets people create while they edit. It is kept, but not checked.
+    """
+
+    naming: tuple[Naming, ...] = ()
+    required_tags: tuple[RequiredTag, ...] = ()
+    allowed_relations: tuple[AllowedRelation, ...] = ()
+    forbidden_stereotypes: tuple[ForbiddenStereotype, ...] = ()
+    archimate: bool = True
+    severities: Mapping[str, str] = field(default_factory=dict)
+    spelling: tuple[str, ...] = ()
+    known_words: tuple[str, ...] = ()
+    creation: tuple[object, ...] = ()
+
+    @classmethod
+    def from_dict(cls, content: Mapping[str, object]) -> Self:
+        """The rules that a file with this content would give."""
+        return cls(**_parse(Setting(content, "The rules")))
+
+    def to_dict(self) -> dict[str, object]:
+        """The content of a rules file. What is not set is left out."""
+        content = {key: value for key, value in asdict(self).items() if value}
+        for key in _LISTS.keys() & content.keys():
+            content[key] = [_written(entry) for entry in content[key]]
+        return content | {"archimate": self.archimate}
+
+
+def _written(entry: dict[str, str]) -> dict[str, str]:
+    general = [member.name for member in fields(TeamRule)]
+    return {key: entry[key] for key in sorted(entry, key=general.__contains__) if entry[key]}
+
+
+def _entry(kind: type[TeamRule], setting: Setting) -> TeamRule:
+    required = [member.name for member in fields(kind) if member.default is MISSING]
+    optional = [member.name for member in fields(kind) if member.default is not MISSING]
+    given = setting.fields(required=required, optional=optional)
+    values = {key: value.text(may_be_blank=key in optional) for key, value in given.items()}
+    if "severity" in given:
+        values["severity"] = given["severity"].choice((*SEVERITIES, OFF))
+    return kind(**{key: value for key, value in values.items() if value})
+
+
+def _value(key: str, setting: Setting) -> object:
+    if key in _LISTS:
+        return tuple(_entry(_LISTS[key], item) for item in setting.items())
+    if key == "archimate":
+        return setting.flag()
+    if key == "severities":
+        return {name: one.choice((*SEVERITIES, OFF)) for name, one in setting.entries().items()}
+    if key == "creation":
+        return tuple(item.value for item in setting.items())
+    words = [setting] if isinstance(setting.value, str) else setting.items()
+    return tuple(word.text() for word in words)
+
+
+def _parse(file: Setting) -> dict[str, Any]:
+    given = file.fields(optional=[member.name for member in fields(Rules)])
+    return {key: _value(key, setting) for key, setting in given.items()}
+
+
+def read_rules(path: FilePath) -> Rules:
+    """Read a team's rules from a JSON file, such as Loonar Compass's governance.json.
+
+    Raises
+    ------
+    InputError
+        If the file is not JSON, or has a key or a value that means nothing.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> file = getfixture("tmp_path") / "governance.json"
+    >>> _ = file.write_text('{"required_tags": [{"applies_to": "Component", "tag": "Owner"}]}')
+    >>> ea.read_rules(file).required_tags[0].tag
+    'Owner'
+    """
+    return Rules(**_parse(read_json(path)))
