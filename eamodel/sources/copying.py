@@ -1,53 +1,98 @@
 """Write another system's rows into a snapshot, spelled and typed as a .qea file has them."""
 
-import re
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import chain, islice
 from typing import Any
 
+from eamodel.errors import SourceError
 from eamodel.sources import schema
 from eamodel.sources.schema import Column
+from eamodel.sources.snapshot import Snapshot
 
-Rows = Iterable[Sequence[Any]]
+Row = Sequence[Any]
 
-_AS_STORED: dict[type, Callable[[Any], object]] = {
-    datetime: lambda moment: moment.isoformat(" ", "seconds")[:19],
-    date: lambda day: f"{day.isoformat()} 00:00:00",
-    Decimal: float,
-}
+BATCH_ROWS = 500
+READINGS = 4
 
-
-def is_copied(table: str) -> bool:
-    """Whether a table is one of EA's own that a snapshot may hold."""
-    return bool(re.fullmatch(r"t_\w+|usys\w+", table.lower())) and not (
-        schema.is_security_table(table) or table.lower() in schema.PRIVATE_TABLES
-    )
-
-
-def as_in_qea(table: str, columns: Iterable[Column]) -> list[Column]:
-    """The same columns, with the spelling, kind and key that they have in a .qea file."""
-    known = {column.name.lower(): column for column in schema.TABLES.get(table.lower(), ())}
-    return [known.get(column.name.lower(), column) for column in columns]
+_NONE = type(None)
+_STORABLE = {_NONE, int, bool, float, str, bytes}
+_KINDS = {int: "int", bool: "int", float: "real", Decimal: "real", bytes: "blob"}
 
 
 def write_table(
-    copy: sqlite3.Connection, table: str, columns: Sequence[Column], rows: Rows
+    copy: sqlite3.Connection,
+    table: str,
+    names: Sequence[str],
+    rows: Iterable[Row],
+    advance: Callable[[int], object] = int,
 ) -> None:
-    """Create a table and fill it. SQLite turns digits into the numbers that a column declares."""
-    table, columns = table.lower(), as_in_qea(table, columns)
-    places = [at for at, column in enumerate(columns) if column.kind == "date"]
-    copy.execute(schema.create_table(table, columns))
-    copy.executemany(
-        f"INSERT INTO {schema.quoted(table)} VALUES ({', '.join('?' * len(columns))})",
-        (_stored(row, places) for row in rows) if places else rows,
+    """Create a table and fill it. `advance` hears how many rows each step wrote."""
+    batches = _batches(iter(rows))
+    first = next(batches, [])
+    columns = _columns(table.lower(), names, first)
+    copy.execute(schema.create_table(table.lower(), columns))
+    for batch in chain([first] if first else [], batches):
+        # Most of EA's columns are empty, and binding NULL is what sqlite3 does slowest.
+        filled = {
+            column.name: _storable(values, column)
+            for column, values in zip(columns, zip(*batch, strict=True), strict=True)
+            if values[0] is not None or values.count(None) < len(values) or column is columns[0]
+        }
+        copy.executemany(
+            f"INSERT INTO {schema.quoted(table)} ({', '.join(map(schema.quoted, filled))}) "
+            f"VALUES ({', '.join('?' * len(filled))})",
+            zip(*filled.values(), strict=True),
+        )
+        advance(len(batch))
+
+
+def settled(take: Callable[[], Snapshot]) -> Snapshot:
+    """One state of a source without transactions: the first that two readings in a row share."""
+    earlier = take()
+    for _ in range(READINGS - 1):
+        later = take()
+        if later.fingerprint == earlier.fingerprint:
+            return later
+        earlier = later
+    raise SourceError(
+        f"{earlier.name} kept changing while it was read. Try again when nobody is editing it."
     )
 
 
-def _stored(row: Sequence[Any], places: list[int]) -> list[Any]:
-    values = list(row)
-    for at in places:
-        if convert := _AS_STORED.get(type(values[at])):
-            values[at] = convert(values[at])
-    return values
+def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
+    while batch := list(islice(rows, BATCH_ROWS)):
+        yield batch
+
+
+def _columns(table: str, names: Sequence[str], sample: list[Row]) -> list[Column]:
+    """The model's columns as in a .qea file, and any others by what they hold."""
+    known = {column.name.lower(): column for column in schema.TABLES.get(table, ())}
+    kinds = (
+        next((_KINDS.get(type(row[at]), "text") for row in sample if row[at] is not None), "text")
+        for at in range(len(names))
+    )
+    return [
+        known.get(name.lower(), Column(name, kind)) for name, kind in zip(names, kinds, strict=True)
+    ]
+
+
+def _storable(values: Sequence[Any], column: Column) -> Sequence[Any]:
+    types = set(map(type, values))
+    if bytes in types and column.kind == "int":  # MySQL's BIT
+        return [value if value is None else int.from_bytes(value) for value in values]
+    return values if types <= _STORABLE else list(map(_stored, values))
+
+
+def _stored(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat(" ")[:19]
+    if isinstance(value, date):
+        return f"{value.isoformat()} 00:00:00"
+    if isinstance(value, Decimal):
+        return int(value) if value.is_finite() and value == int(value) else float(value)
+    if isinstance(value, bytearray | memoryview):
+        return bytes(value)
+    return value if type(value) in _STORABLE else str(value)

@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import Path
 
 from eamodel.errors import InputError, SourceError
-from eamodel.sources.copying import is_copied, write_table
+from eamodel.sources.copying import write_table
 from eamodel.sources.jet import DamagedError, JetFile, JetTable, is_jet3
 from eamodel.sources.progress import progress_bar
-from eamodel.sources.schema import Column
+from eamodel.sources.schema import is_shared
 from eamodel.sources.snapshot import Snapshot
 
 #: The code pages in which Windows, and so EA, writes text that is not Unicode.
@@ -74,7 +74,7 @@ def _one_state(path: Path) -> bytes:
 
 def _tables(file: JetFile) -> Iterator[tuple[str, JetTable]]:
     for name, page in sorted(file.catalog().items()):
-        if is_copied(name):
+        if is_shared(name):
             yield name, file.table(page)
 
 
@@ -82,9 +82,8 @@ def _copy(file: JetFile, name: str, copy: sqlite3.Connection) -> None:
     tables = dict(_tables(file))
     with progress_bar(f"Reading {name}", sum(one.row_count for one in tables.values())) as bar:
         for table_name, table in tables.items():
-            columns = [Column(column.name, column.kind) for column in table.columns]
-            write_table(copy, table_name, columns, file.rows(table))
-            bar.update(table.row_count)
+            names = [column.name for column in table.columns]
+            write_table(copy, table_name, names, file.rows(table), bar.update)
 
 
 def _decode(encoding: str, name: str, stored: bytes) -> str:

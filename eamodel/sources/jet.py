@@ -15,14 +15,8 @@ SIGNATURE = b"\0\1\0\0Standard Jet DB\0"
 _DATA_PAGE, _DEFINITION_PAGE, _CATALOG_PAGE_NUMBER = 1, 2, 2
 _DELETED, _MOVED, _ROW_START = 0x8000, 0x4000, 0x1FFF
 _INLINE, _ONE_PAGE = 0x8000_0000, 0x4000_0000
-_BOOLEAN, _DATE, _TEXT, _OLE, _MEMO = 1, 8, 10, 11, 12
-_NUMBERS = {2: "<B", 3: "<h", 4: "<i", 6: "<f", 7: "<d"}
-_KINDS = {
-    **dict.fromkeys((_BOOLEAN, 2, 3, 4), "int"),
-    **dict.fromkeys((6, 7), "real"),
-    **dict.fromkeys((_TEXT, _MEMO), "text"),
-    _DATE: "date",
-}
+_BOOLEAN, _SINGLE, _DATE, _TEXT, _OLE, _MEMO = 1, 6, 8, 10, 11, 12
+_NUMBERS = {2: "<B", 3: "<h", 4: "<i", 7: "<d"}
 _DAY_ZERO = datetime(1899, 12, 30)
 
 
@@ -53,11 +47,6 @@ class JetColumn(NamedTuple):
     flags: int
     offset: int
     size: int
-
-    @property
-    def kind(self) -> str:
-        """Text, date, int, real or blob."""
-        return _KINDS.get(self.type, "blob")
 
 
 class JetTable(NamedTuple):
@@ -196,6 +185,7 @@ class JetFile:
             unpack = struct.Struct(_NUMBERS[type_]).unpack
             return lambda stored: unpack(stored)[0]
         readers: dict[int, Callable[[bytes], object]] = {
+            _SINGLE: lambda stored: float(f"{struct.unpack('<f', stored)[0]:.7g}"),
             _DATE: _moment,
             _TEXT: self._decode,
             _OLE: self._long_value,

@@ -1,5 +1,6 @@
 """The tables of an EA repository that hold the model, and their columns."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -148,12 +149,18 @@ ESSENTIAL = {
 }
 
 # Settings, scripts and audit trails: no part of the model, and where add-ins keep secrets.
-PRIVATE_TABLES = frozenset({"t_genopt", "t_script", "t_snapshot", "t_xrefsystem", "t_xrefuser"})
+_PRIVATE = frozenset({"t_genopt", "t_script", "t_snapshot", "t_xrefsystem", "t_xrefuser"})
 
 
 def is_security_table(name: str) -> bool:
     """Whether a table holds users, password hashes or permissions."""
     return name.lower().startswith("t_sec")
+
+
+def is_shared(name: str) -> bool:
+    """Whether a table is one of EA's own, and one that any reader of the model may see."""
+    is_ea_table = re.fullmatch(r"(t_|usys)\w+", name.lower()) is not None
+    return is_ea_table and not is_security_table(name) and name.lower() not in _PRIVATE
 
 
 def quoted(name: str) -> str:
