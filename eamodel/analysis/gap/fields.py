@@ -1,0 +1,122 @@
+"""Values that are compared, and may refer to nodes whose ids and GUIDs differ between sides."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.gap.keys import NO_ROWS, digest, occurrence, sum_by
+from eamodel.analysis.gap.sides import Side, Sides
+from eamodel.model.text import GUID, guid_keys
+from eamodel.model.vectors import Integers, Mask, locate, look_up, pick
+
+_GUIDS = re.compile(rf"\{{?({GUID})\}}?")
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """One property of both sides' rows.
+
+    Attributes
+    ----------
+    shown
+        The values as a reader sees them.
+    literal
+        The part that is compared as it stands, if that is not all of `shown`.
+    rows, nodes
+        Which row refers to which node. References are compared through the pairing.
+    """
+
+    shown: pd.Series
+    literal: pd.Series | None = None
+    rows: Integers = field(default_factory=NO_ROWS.copy)
+    nodes: Integers = field(default_factory=NO_ROWS.copy)
+
+    @cached_property
+    def literal_keys(self) -> Integers:
+        """A key per row that leaves out which nodes it refers to."""
+        return digest(self.shown if self.literal is None else self.literal)
+
+    def keys(self, identity: Integers) -> Integers:
+        """A key per row, equal where two rows mean the same."""
+        if not len(self.rows):
+            return self.literal_keys
+        references = digest(identity[self.nodes], occurrence(self.rows))
+        return self.literal_keys + sum_by(self.rows, references, len(self.shown))
+
+
+def reference(nodes: Integers, shown: pd.Series) -> Field:
+    """A reference to a node per row. Where there is none (-1), the shown text counts."""
+    rows = np.flatnonzero(nodes >= 0)
+    return Field(shown, shown.where(nodes < 0, ""), rows, nodes[rows])
+
+
+class Mentions:
+    """Makes fields of texts that may hold GUIDs, as tags and hyperlinks do."""
+
+    def __init__(self, sides: Sides) -> None:
+        self._sides = sides
+
+    @cached_property
+    def _targets(self) -> pd.DataFrame:
+        """What a GUID can name: a `node`, or the `member` of one."""
+
+        def members(side: Side) -> pd.DataFrame:
+            model = side.model
+            parameters = model.parameters
+            owner = look_up(parameters["operation_id"], model.operations, "element_id")
+            lines = model.connectors
+            found = [
+                model.attributes,
+                model.operations,
+                parameters.assign(element_id=owner),
+                lines.assign(element_id=lines["source_id"], name=lines["relationship"]),
+            ]
+            rows = pd.concat([part[["guid", "element_id", "name"]] for part in found])
+            return pd.DataFrame(
+                {
+                    "key": guid_keys(rows["guid"]),
+                    "node": side.elements(rows["element_id"]),
+                    "member": "." + rows["name"],
+                }
+            )
+
+        nodes = self._sides.nodes[["key", "is_after"]].reset_index(names="node").assign(member="")
+        return pd.concat([nodes, self._sides.stack(members)], ignore_index=True).query("node >= 0")
+
+    def field(self, texts: pd.Series, is_after: Mask) -> Field:
+        """Texts in which each GUID of the model stands for what it names."""
+        holding = np.flatnonzero(texts.str.contains(GUID))
+        if not len(holding):
+            return Field(texts)
+        originals = texts.take(holding).tolist()
+        found = pd.DataFrame(
+            [
+                (row, key.upper())
+                for row, text in zip(holding.tolist(), originals, strict=True)
+                for key in _GUIDS.findall(text)
+            ],
+            columns=["row", "key"],
+        )
+        target = np.full(len(found), -1)
+        for side in (False, True):
+            here, known = is_after[found["row"]] == side, self._targets["is_after"] == side
+            keys = self._targets["key"].where(known)
+            target[here] = locate(found.loc[here, "key"], keys)
+        is_known = target >= 0
+        nodes = self._targets["node"].to_numpy()[target]
+        members = pick(self._targets["member"], target)
+
+        def rewritten(names: pd.Series) -> pd.Series:
+            in_turn = iter(names.where(is_known, "").tolist())
+            result = texts.copy()
+            result.iloc[holding] = [
+                _GUIDS.sub(lambda guid: next(in_turn) or guid[0], text) for text in originals
+            ]
+            return result
+
+        shown = rewritten(self._sides.labels(nodes) + members)
+        rows = found["row"].to_numpy()
+        return Field(shown, rewritten("→" + members), rows[is_known], nodes[is_known])

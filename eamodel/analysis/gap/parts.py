@@ -1,0 +1,306 @@
+"""What is compared about a node: its own properties, and the parts that it holds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.blocks import heading
+from eamodel.analysis.gap.fields import Field, Mentions, reference
+from eamodel.analysis.gap.keys import digest, sum_by
+from eamodel.analysis.gap.sides import Side, Sides, stereotype_text
+from eamodel.model.text import guid_keys
+from eamodel.model.vectors import (
+    Integers,
+    Mask,
+    concatenate,
+    join_by,
+    locate,
+    look_up,
+    map_distinct,
+    pick,
+)
+
+#: The columns of a node, by the aspect that they belong to.
+PROPERTIES = {
+    "name": ("name", "package_name"),
+    "alias": ("alias",),
+    "type": ("type",),
+    "stereotypes": ("stereotypes",),
+    "status": ("status",),
+    "notes": ("notes", "package_notes"),
+    "property": ("multiplicity", "is_abstract", "language"),
+    "planning": ("phase", "keywords", "complexity", "priority", "difficulty"),
+    "version": ("version",),
+    "author": ("author",),
+    "timestamps": ("created", "modified"),
+    "ids": ("key", "id"),
+}
+_MAY_HOLD_GUIDS = ("name", "alias", "notes", "value", "steps", "text", "default")
+_FEATURE = ("name", "alias", "notes", "stereotypes", "visibility", "is_static")
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """Both sides' parts of one sort, such as all attributes.
+
+    Attributes
+    ----------
+    owner
+        The node that holds each part or, for `children`, its row among the parent's parts.
+    item, value
+        What each part is called, and how it reads when it is added or removed.
+    likeness
+        Sets of fields, the surest first, by which an edited part is still recognised.
+    order
+        The position of each part, where that has a meaning, within its `sequence` or owner.
+    """
+
+    aspect: str
+    is_after: Mask
+    owner: Integers
+    item: pd.Series
+    value: pd.Series
+    fields: Mapping[str, Field]
+    likeness: Sequence[Sequence[str]] = (("name",),)
+    guids: pd.Series | None = None
+    order: pd.Series | None = None
+    sequence: str = ""
+    children: Sequence["Parts"] = ()
+
+    def keys(self, identity: Integers | None) -> Integers:
+        """A key for all that each part says. Without identities, references all look alike."""
+        own = (
+            f.literal_keys if identity is None else f.keys(identity) for f in self.fields.values()
+        )
+        inner = (sum_by(c.owner, c.keys(identity), len(self.owner)) for c in self.children)
+        return digest(*own, *inner)
+
+    @cached_property
+    def literal_keys(self) -> Integers:
+        """The keys that need no pairing."""
+        return self.keys(None)
+
+    def references(self) -> Iterator[tuple[Integers, Integers]]:
+        """The rows that refer to nodes, themselves or through a child, and those nodes."""
+        for field in self.fields.values():
+            yield field.rows, field.nodes
+        for child in self.children:
+            for rows, nodes in child.references():
+                owners = child.owner[rows]
+                yield owners[owners >= 0], nodes[owners >= 0]
+
+
+def prefixed(prefix: str, texts: pd.Series, suffix: str = "") -> pd.Series:
+    """Texts between a prefix and a suffix, and nothing for the blank ones."""
+    return concatenate(prefix, texts, suffix).where(texts != "", "")
+
+
+def _property_name(column: str) -> str:
+    return "GUID" if column == "key" else heading(column.removeprefix("is_")).lower()
+
+
+class Reader:
+    """Reads both models into fields and parts."""
+
+    def __init__(self, sides: Sides) -> None:
+        self.sides = sides
+        self._mentions = Mentions(sides)
+        self._tags = sides.stack(lambda side: side.model.tags)
+        self._constraints = sides.stack(lambda side: side.model.constraints)
+
+    def fields(self, rows: pd.DataFrame, *columns: str) -> dict[str, Field]:
+        """Some columns of both sides' rows, by the names that a reader knows."""
+        is_after = rows["is_after"].to_numpy()
+        return {
+            _property_name(column): self._mentions.field(rows[column], is_after)
+            if column in _MAY_HOLD_GUIDS
+            else Field(rows[column])
+            for column in columns
+        }
+
+    def properties(self, aspects: Sequence[str]) -> dict[str, dict[str, Field]]:
+        """The nodes' own fields, by aspect."""
+        sides, nodes = self.sides, self.sides.nodes
+        found = {a: self.fields(nodes, *PROPERTIES[a]) for a in aspects if a in PROPERTIES}
+        if "type" in found:
+            classifier = nodes["classifier"].to_numpy()
+            found["type"]["classifier"] = reference(classifier, pick(nodes["label"], classifier))
+        if "move" in aspects:
+            places = sides.paths(np.arange(len(sides)))
+            found["move"] = {"place": reference(sides.container, pick(places, sides.container))}
+        return found
+
+    def parts(self, aspects: Sequence[str]) -> list[Parts]:
+        """All that nodes hold, other than relationships."""
+        elements = self.sides.nodes["id"].where(self.sides.flags("is_element"))
+        owners = self.sides.nodes[["is_after"]].assign(id=elements)
+        found = [
+            self._attributes(),
+            self._operations(),
+            self.tags(owners, "element"),
+            self._scenarios(),
+            self.constraints(owners, "element"),
+            self._responsibilities(),
+            self._documents(),
+            self._placements(with_layout="layout" in aspects),
+        ]
+        return [parts for parts in found if parts.aspect in aspects]
+
+    def _owned(self, frame: str) -> pd.DataFrame:
+        def of(side: Side) -> pd.DataFrame:
+            rows: pd.DataFrame = getattr(side.model, frame)
+            if "type_id" in rows:
+                rows = rows.assign(
+                    type_node=side.elements(rows["type_id"]), stereotypes=stereotype_text(rows)
+                )
+            return rows.assign(owner=side.elements(rows["element_id"]))
+
+        return self.sides.stack(of)
+
+    def _attributes(self) -> Parts:
+        rows = self._owned("attributes")
+        rows["multiplicity"] = rows["lower"].where(
+            rows["lower"] == rows["upper"], concatenate(rows["lower"], "..", rows["upper"])
+        )
+        fields = self.fields(
+            rows,
+            *(*_FEATURE, "multiplicity", "default", "length", "is_derived"),
+            *("is_primary_key", "is_foreign_key", "is_not_null"),
+        )
+        return Parts(
+            "attribute",
+            *_sides_and_owners(rows),
+            item=rows["name"],
+            value=rows["name"] + prefixed(": ", rows["type"]),
+            fields=fields | _type_of(rows),
+            guids=guid_keys(rows["guid"]),
+            children=[self.tags(rows, "attribute"), self.constraints(rows, "attribute")],
+        )
+
+    def _operations(self) -> Parts:
+        rows = self._owned("operations")
+        parameters = self._parameters(rows)
+        lists = join_by(pd.Series(parameters.owner), parameters.value, ", ")
+        inside = look_up(rows.index.to_series(), lists, "text")
+        return Parts(
+            "operation",
+            *_sides_and_owners(rows),
+            item=rows["name"] + "()",
+            value=concatenate(rows["name"], "(", inside, ")", prefixed(": ", rows["type"])),
+            fields=self.fields(rows, *_FEATURE, "is_abstract") | _type_of(rows),
+            likeness=[("name", "parameter"), ("name",)],
+            guids=guid_keys(rows["guid"]),
+            children=[
+                parameters,
+                self.tags(rows, "operation"),
+                self.constraints(rows, "operation"),
+            ],
+        )
+
+    def _parameters(self, operations: pd.DataFrame) -> Parts:
+        rows = self.sides.stack(
+            lambda side: (own := side.model.parameters).assign(
+                type_node=side.elements(own["type_id"])
+            )
+        )
+        rows["owner"] = owner_rows(rows, "operation_id", operations)
+        return Parts(
+            "parameter",
+            *_sides_and_owners(rows),
+            item=rows["name"],
+            value=rows["name"] + prefixed(": ", rows["type"]),
+            fields=self.fields(rows, "name", "direction", "default", "notes") | _type_of(rows),
+            guids=guid_keys(rows["guid"]),
+            order=rows["position"],
+            children=[self.tags(rows, "parameter")],
+        )
+
+    def tags(self, owners: pd.DataFrame, *owner_kinds: str) -> Parts:
+        """The tagged values of some owners, which have an `id`."""
+        rows = self._tags[self._tags["owner_kind"].isin(owner_kinds)].reset_index(drop=True)
+        end = map_distinct(lambda kind: kind.partition(" ")[2], rows["owner_kind"])
+        rows["name"] += prefixed(" (at the ", end, ")")
+        rows["owner"] = owner_rows(rows, "owner_id", owners)
+        fields = self.fields(rows, "name", "value")
+        return Parts("tag", *_sides_and_owners(rows), rows["name"], fields["value"].shown, fields)
+
+    def constraints(self, owners: pd.DataFrame, owner_kind: str) -> Parts:
+        """The constraints of some owners, which have an `id`."""
+        rows = self._constraints[self._constraints["owner_kind"] == owner_kind]
+        rows = rows.reset_index(drop=True).assign(owner=owner_rows(rows, "owner_id", owners))
+        return Parts(
+            "constraint",
+            *_sides_and_owners(rows),
+            item=rows["type"].replace("", "Constraint"),
+            value=rows["text"],
+            fields=self.fields(rows, "text", "type", "status", "notes"),
+            likeness=[("text",), ("type",)],
+        )
+
+    def _scenarios(self) -> Parts:
+        def with_steps(side: Side) -> pd.DataFrame:
+            rows, steps = side.model.scenarios, side.model.steps
+            lines = concatenate(
+                steps["number"].astype("str"),
+                ". ",
+                prefixed("", steps["actor"], ": "),
+                steps["text"],
+                *(prefixed(f" ({c}: ", steps[c], ")") for c in ("uses", "result", "state", "link")),
+            )
+            texts = join_by(steps["scenario_id"], lines, "\n")
+            return rows.assign(
+                owner=side.elements(rows["element_id"]), steps=look_up(rows["id"], texts, "text")
+            )
+
+        rows = self.sides.stack(with_steps)
+        fields = self.fields(rows, "name", "type", "notes", "steps", "branches_at", "rejoins_at")
+        return Parts(
+            "scenario",
+            *_sides_and_owners(rows),
+            item=rows["name"],
+            value=fields["steps"].shown.where(rows["steps"] != "", rows["notes"]),
+            fields=fields,
+            guids=guid_keys(rows["guid"]),
+        )
+
+    def _responsibilities(self) -> Parts:
+        rows = self._owned("responsibilities")
+        fields = self.fields(rows, "name", "type", "status", "priority", "difficulty", "notes")
+        return Parts("responsibility", *_sides_and_owners(rows), rows["name"], rows["name"], fields)
+
+    def _documents(self) -> Parts:
+        rows = self._owned("documents").query("type == 'ModelDocument' and owner >= 0")
+        rows = rows.reset_index(drop=True).assign(name="Linked document")
+        fields = self.fields(rows, "name", "text")
+        return Parts("document", *_sides_and_owners(rows), rows["name"], rows["text"], fields)
+
+    def _placements(self, *, with_layout: bool) -> Parts:
+        rows = self.sides.stack(
+            lambda side: (own := side.model.placements).assign(
+                owner=side.diagrams(own["diagram_id"]), node=side.elements(own["element_id"])
+            )
+        )
+        rows = rows[rows["node"] >= 0].reset_index(drop=True)
+        names = self.sides.labels(rows["node"].to_numpy())
+        fields = {"element": reference(rows["node"].to_numpy(), names)}
+        if with_layout:
+            x, y, width, height = (rows[c].astype("str") for c in ("x", "y", "width", "height"))
+            fields["layout"] = Field(concatenate(width, " × ", height, " at ", x, ", ", y))
+        return Parts("diagram", *_sides_and_owners(rows), names, names, fields, [("element",)])
+
+
+def _sides_and_owners(rows: pd.DataFrame) -> tuple[Mask, Integers]:
+    return rows["is_after"].to_numpy(), rows["owner"].to_numpy()
+
+
+def _type_of(rows: pd.DataFrame) -> dict[str, Field]:
+    return {"type": reference(rows["type_node"].to_numpy(), rows["type"])}
+
+
+def owner_rows(rows: pd.DataFrame, column: str, owners: pd.DataFrame) -> Integers:
+    """For each id in a column, the row of `owners` that has it on the same side, or -1."""
+    wanted, known = rows[column].astype("Int64"), owners["id"].astype("Int64")
+    return locate(2 * wanted + rows["is_after"], 2 * known + owners["is_after"])

@@ -1,0 +1,131 @@
+"""Connectors as parts of the elements that depend through them."""
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.gap.fields import Field, reference
+from eamodel.analysis.gap.keys import digest
+from eamodel.analysis.gap.parts import Parts, Reader, prefixed
+from eamodel.analysis.gap.sides import Side, Sides, stereotype_text
+from eamodel.model.text import guid_keys
+from eamodel.model.vectors import Integers, concatenate, pick
+
+# For these, all meaning lies in the ends' own properties, and none in where the line starts.
+_EITHER_WAY = (
+    *("association", "aggregation", "composition", "connector", "use case link", "note link"),
+)
+_PER_END = (
+    *("{}", "{}_role", "{}_multiplicity", "{}_feature"),
+    *("points_to_{}", "{}_is_whole", "{}_reliance"),
+)
+_ENDS = ("source", "target")
+
+
+def connector_rows(sides: Sides) -> pd.DataFrame:
+    """Both sides' connectors between `source` and `target` nodes, and how much each end relies."""
+
+    def of(side: Side) -> pd.DataFrame:
+        rows, reliances = side.model.connectors, side.model.dependencies
+        reliances = reliances[reliances["connector_id"].notna()]
+        rows = rows.assign(
+            stereotypes=stereotype_text(rows),
+            diagram=side.diagrams(rows["diagram_id"].where(rows["message_order"].notna())),
+            association_class=side.elements(rows["association_class_id"]),
+        )
+        position = rows["id"].searchsorted(reliances["connector_id"].to_numpy(dtype=np.int64))
+        strength = 2 - reliances["weak"].to_numpy()
+        for end in _ENDS:
+            ids = rows[f"{end}_id"].to_numpy(dtype=np.int64, na_value=-1)
+            is_dependent = ids[position] == reliances["dependent_end_id"].to_numpy()
+            reliance = np.zeros(len(rows), dtype=np.int64)
+            np.maximum.at(reliance, position, strength * is_dependent)
+            rows[end], rows[f"{end}_reliance"] = side.elements(rows[f"{end}_id"]), reliance
+            rows[f"{end}_is_whole"] = rows["whole_id"].eq(ids).fillna(False).astype(bool)
+        return rows
+
+    return sides.stack(of)
+
+
+def ends(rows: pd.DataFrame) -> tuple[Integers, Integers]:
+    """The source and target nodes of some connectors."""
+    return rows["source"].to_numpy(), rows["target"].to_numpy()
+
+
+def aligned(rows: pd.DataFrame, identity: Integers) -> pd.DataFrame:
+    """Turn around the after side's lines that were only drawn from the other end."""
+    source, target = (identity[end] for end in ends(rows))
+    forward, backward = pd.Series(digest(source, target)), pd.Series(digest(target, source))
+    can_turn = rows["relationship"].isin(_EITHER_WAY)
+    earlier = forward[can_turn & ~rows["is_after"]]
+    turns = can_turn & rows["is_after"] & backward.isin(earlier) & ~forward.isin(earlier)
+    if not turns.any():
+        return rows
+    return rows.assign(
+        **{
+            column.format(end): rows[column.format(end)].mask(turns, rows[column.format(other)])
+            for column in _PER_END
+            for end, other in (_ENDS, _ENDS[::-1])
+        }
+    )
+
+
+def owners(rows: pd.DataFrame, claim: Integers) -> Integers:
+    """The end that depends on the other. Where neither or both do, that with the higher claim."""
+    source, target = ends(rows)
+    lead = (rows["target_reliance"] - rows["source_reliance"]).to_numpy()
+    claims = np.append(claim, -1)
+    return np.where(np.where(lead == 0, claims[target] > claims[source], lead > 0), target, source)
+
+
+def relationship_parts(reader: Reader, rows: pd.DataFrame, owner: Integers) -> Parts:
+    """Connectors, each held by the given node."""
+    sides = reader.sides
+    rows = rows.assign(
+        direction=pick(
+            pd.Series(["none", "to target", "to source", "both ways"], dtype="str"),
+            (rows["points_to_target"] + 2 * rows["points_to_source"]).to_numpy(),
+        )
+    )
+    fields = {
+        **{end: reference(at := rows[end].to_numpy(), sides.labels(at)) for end in _ENDS},
+        "type": Field(rows["relationship"], rows["relationship"] + prefixed(", ", rows["type"])),
+        **reader.fields(
+            rows,
+            *("name", "stereotypes", "direction", "notes", "trigger", "guard", "effect"),
+            *(f"{end}_{what}" for what in ("role", "multiplicity", "feature") for end in _ENDS),
+            *("source_is_whole", "target_is_whole", "message_number"),
+        ),
+        **{
+            column.replace("_", " "): reference(
+                at := rows[column].to_numpy(), pick(sides.nodes["label"], at)
+            )
+            for column in ("diagram", "association_class")
+        },
+    }
+
+    def described(end: str) -> pd.Series:
+        detail = (rows[f"{end}_role"] + prefixed(" ", rows[f"{end}_multiplicity"])).str.strip()
+        return fields[end].shown + prefixed(" [", detail, "]")
+
+    sort = concatenate(" (", rows["relationship"], prefixed(": ", rows["name"]), ")")
+    between = ("source", "target", "type", "diagram")
+    return Parts(
+        "relationship",
+        rows["is_after"].to_numpy(),
+        owner,
+        item=concatenate(fields["source"].shown, " → ", fields["target"].shown, sort),
+        value=concatenate(described("source"), " → ", described("target"), sort),
+        fields=fields,
+        likeness=[
+            (*between, "name", "source role", "target role"),
+            (*between, "name"),
+            between,
+        ],
+        guids=guid_keys(rows["guid"]),
+        order=rows["message_order"],
+        sequence="diagram",
+        children=[
+            reader.tags(rows, "connector", "connector source", "connector target"),
+            reader.constraints(rows, "connector"),
+        ],
+    )

@@ -1,0 +1,46 @@
+"""What is retired although something that stays depends on it."""
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.gap.keys import digest
+from eamodel.analysis.gap.pairing import Pairing
+from eamodel.model.vectors import look_up, pick
+
+
+def still_used(pairing: Pairing) -> pd.DataFrame:
+    """The before model's dependencies of a staying `dependent` on a retired `supplier` node."""
+    sides, identity = pairing.sides, pairing.identity()
+    rows = sides.before.model.dependencies
+    rows = rows.assign(
+        dependent=sides.before.elements(rows["dependent_id"]),
+        supplier=sides.before.elements(rows["supplier_end_id"]),
+    )
+    is_retired = pairing.is_unpaired & ~sides.flags("is_annotation")
+    is_to_be = sides.is_transition & ~sides.in_scope & sides.in_scope[sides.twin]
+    stays = np.isin(identity[:-1], identity[:-1][sides.is_after]) & ~pairing.is_unpaired
+    stays &= ~is_to_be & ~sides.flags("is_annotation")
+    rows = rows[is_retired[rows["supplier"]] & stays[rows["dependent"]]]
+    rows = rows[rows["origin"] != "ownership"].reset_index(drop=True)
+    dependent = rows["dependent"].to_numpy()
+    # What the to-be package leaves untouched keeps its link to the retired element.
+    is_untouched = ~sides.in_scope[dependent] | (pairing.matched_by[dependent] == "retained")
+    remains = (is_untouched & sides.is_transition) | _is_still_named(pairing, rows)
+    return rows.assign(link_remains=remains)
+
+
+def _is_still_named(pairing: Pairing, uses: pd.DataFrame) -> pd.Series:
+    """Whether the dependent still has a feature whose type is the retired element's name."""
+    sides, identity = pairing.sides, pairing.identity()
+    model = sides.after.model
+    parameters = model.parameters.assign(
+        element_id=look_up(model.parameters["operation_id"], model.operations, "element_id")
+    )
+    columns = ["element_id", "type", "type_status"]
+    typed = pd.concat([rows[columns] for rows in (model.attributes, model.operations, parameters)])
+    typed = typed[typed["type_status"] == "unresolved"]
+    keys = digest(
+        identity[np.append(uses["dependent"], sides.after.elements(typed["element_id"]))],
+        pd.concat([pick(sides.nodes["name"], uses["supplier"].to_numpy()), typed["type"]]),
+    )
+    return pd.Series(np.isin(keys[: len(uses)], keys[len(uses) :]))
