@@ -1,27 +1,98 @@
 """Write results to a file, in the format that its extension names."""
 
+import importlib
 import os
 from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-from eamodel.analysis.result import Result
-from eamodel.errors import InputError
+from eamodel.errors import InputError, needs_extra
 from eamodel.reports.saving import replacing
+
+if TYPE_CHECKING:
+    from eamodel.reports.items import Reportable
+
+#: By extension, the module of this package whose `write` makes such a file.
+WRITERS = {
+    ".xlsx": "excel",
+    ".docx": "word",
+    ".pptx": "slides",
+    ".pdf": "pdf",
+    ".html": "html",
+    ".md": "markdown",
+    ".confluence": "confluence",
+    ".json": "json",
+}
+_IN_THE_EXTRA = (".docx", ".pptx", ".pdf")
+
+
+def _writer(path: Path) -> ModuleType:
+    extension = path.suffix.lower()
+    if extension not in WRITERS:
+        raise InputError(f"{path.name} has no known extension. Choose from: {', '.join(WRITERS)}.")
+    module = f"eamodel.reports.{WRITERS[extension]}"
+    if extension not in _IN_THE_EXTRA:
+        return importlib.import_module(module)
+    with needs_extra("documents", f"Writing {extension} files"):
+        return importlib.import_module(module)
 
 
 def check_format(path: Path) -> None:
-    """Refuse an extension that no writer has, before any work is done."""
-    if path.suffix.lower() != ".xlsx":
-        raise InputError(f"{path.name} has no known extension. Choose from: .xlsx.")
+    """Refuse an extension that has no writer, or none installed, before any work is done."""
+    _writer(path)
 
 
-def report(path: str | os.PathLike[str], *results: Result) -> Path:
-    """Write results to a file. If that fails, an existing file is left as it was."""
-    from eamodel.reports.excel import write_excel
+def report(
+    path: str | os.PathLike[str],
+    *results: "Reportable",
+    title: str = "",
+    template: str | os.PathLike[str] | None = None,
+    rows: int | None = None,
+) -> Path:
+    """Write results to a file, in order. If that fails, an existing file is left as it was.
 
-    path = Path(path)
-    check_format(path)
+    Parameters
+    ----------
+    path
+        Its extension picks the format: .xlsx, .docx, .pptx, .pdf, .html, .md, .confluence or .json.
+    results
+        Results of any analysis, and among them diagrams, plots, DataFrames and Markdown text.
+    title
+        The title of the whole. A lone result has its own.
+    template
+        For Word, a .docx whose styles, page set-up, header and footer the report takes.
+    rows
+        How many rows of each table a document shows. Excel and JSON always hold all.
+
+    Returns
+    -------
+    The path that was written.
+
+    Examples
+    --------
+    >>> import eamodel as ea, pathlib, tempfile
+    >>> hit = ea.impact(ea.sample(), "Order")
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ea.report(pathlib.Path(folder, "change.xlsx"), "Order gets a **currency**.", hit).name
+    'change.xlsx'
+    """
+    from eamodel.reports.items import Contents, as_items
+
+    if not isinstance(path, str | os.PathLike):
+        raise InputError('The file comes first: ea.report("report.xlsx", result).')
+    path = Path(path).expanduser()
+    writer = _writer(path)
     if not results:
         raise InputError("There is nothing to report. Give at least one result.")
+    if rows is not None and not (isinstance(rows, int) and rows >= 1):
+        raise InputError(f"rows is a whole number from 1 up, not {rows!r}.")
+    if template is not None:
+        template = Path(template).expanduser()
+        if path.suffix.lower() != ".docx":
+            raise InputError(f"A template is for Word, and {path.name} is not a .docx file.")
+        if template.resolve() == path.resolve():
+            raise InputError(f"The report would replace its template, {path.name}. Rename it.")
+    contents = Contents(as_items(results), title, rows, template)
     with replacing(path) as draft:
-        write_excel(draft, results)
+        writer.write(draft, contents, path)
     return path

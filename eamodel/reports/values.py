@@ -1,8 +1,10 @@
 """Values as people read them, the same in every format that has only text."""
 
+import math
 import numbers
 from collections.abc import Mapping
 from datetime import datetime
+from typing import TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -17,27 +19,46 @@ def as_text(value: object, number_format: str = "") -> str:
         return value
     if isinstance(value, Mapping):
         return "; ".join(f"{key}: {as_text(item)}" for key, item in value.items())
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | np.ndarray):
         return ", ".join(map(as_text, value))
+    if isinstance(value, set | frozenset):
+        return ", ".join(sorted(map(as_text, value)))
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, datetime):
-        return value.strftime("%Y-%m-%d %H:%M")
+        return value.strftime("%Y-%m-%d %H:%M").removesuffix(" 00:00")
     if isinstance(value, numbers.Real):
         return _number(value, number_format)
     return str(value)
 
 
 def _number(value: numbers.Real, number_format: str) -> str:
-    if np.isnan(float(value)):
+    amount = float(value)
+    if math.isnan(amount):
         return ""
+    if number_format == "General":
+        return str(value) if isinstance(value, numbers.Integral) else f"{amount:.10g}"
+    grouping = "," if "," in number_format or not number_format else ""
+    decimals = number_format.partition(".")[2].partition(";")[0].count("0")
+    if "%" in number_format:
+        return f"{amount:{grouping}.{decimals}%}"
+    if isinstance(value, numbers.Integral) and not decimals:
+        return f"{int(value):{grouping}}"
     if number_format:
-        decimals = number_format.partition(".")[2].count("0")
-        grouping = "," if "," in number_format else ""
-        return f"{float(value):{grouping}.{decimals}{'%' if '%' in number_format else 'f'}}"
-    return f"{float(value):,.3f}".rstrip("0").removesuffix(".")
+        return f"{amount:{grouping}.{decimals}f}"
+    return f"{amount:.3g}" if 0 < abs(amount) < 0.01 else f"{amount:,.3f}".rstrip("0").rstrip(".")
+
+
+def is_quantity(value: object) -> TypeGuard[float]:
+    """Whether a value is a number, which True and False are not."""
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def shortened(text: str, length: int) -> str:
+    """Text of at most some length, with an ellipsis if it was longer."""
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
 def number_format(table: Table, column: str) -> str:

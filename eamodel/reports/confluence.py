@@ -1,0 +1,52 @@
+"""Results in Confluence's storage format, with the pictures as files to attach to the page."""
+
+from pathlib import Path
+
+from eamodel.drawing.svg import escape
+from eamodel.reports import xhtml
+from eamodel.reports.images import save_beside
+from eamodel.reports.items import Contents
+from eamodel.reports.outline import PAGE, outline
+from eamodel.reports.pieces import Figures, Grid, Heading, Illustration, Paragraph, Piece
+
+_PAGE_PIXELS = 960
+_CONTENTS = (
+    '<ac:structured-macro ac:name="toc"><ac:parameter ac:name="maxLevel">3</ac:parameter>'
+    "</ac:structured-macro>"
+)
+_PARAGRAPHS = {
+    "label": "<p><strong>{}</strong></p>",
+    "note": "<p><em>{}</em></p>",
+    "code": "<pre>{}</pre>",
+    "warning": '<ac:structured-macro ac:name="note"><ac:rich-text-body><p>{}</p>'
+    "</ac:rich-text-body></ac:structured-macro>",
+}
+
+
+def _markup(piece: Piece | xhtml.Listing, path: Path) -> str:
+    if isinstance(piece, Heading):
+        tag = f"h{min(piece.level + 1, 6)}"
+        return f"<{tag}>{escape(piece.text)}</{tag}>"
+    if isinstance(piece, Paragraph):
+        return _PARAGRAPHS.get(piece.style, "<p>{}</p>").format(xhtml.inline(piece.spans))
+    if isinstance(piece, Figures):
+        return _markup(Grid(list(piece.values), [list(piece.values.values())]), path)
+    if isinstance(piece, Grid):
+        return f"<table><tbody>{xhtml.header_row(piece)}{xhtml.body_rows(piece)}</tbody></table>"
+    if isinstance(piece, Illustration):
+        image, drawn = save_beside(path, piece.picture)
+        width = min(round(drawn.width * 96 / 72), _PAGE_PIXELS)
+        caption = _PARAGRAPHS["note"].format(escape(piece.caption)) if piece.caption else ""
+        return (
+            f'<p><ac:image ac:width="{width}" ac:alt="{escape(piece.picture.title)}">'
+            f'<ri:attachment ri:filename="{image.name}"/></ac:image></p>{caption}'
+        )
+    return xhtml.listing(piece)
+
+
+def write(draft: Path, contents: Contents, path: Path) -> None:
+    """Write a page's body to `draft`, and its pictures to a folder beside `path`."""
+    document = outline(contents, PAGE)
+    parts = [f"<h1>{escape(document.title)}</h1>", *([_CONTENTS] if document.contents() else [])]
+    parts += (_markup(piece, path) for piece in xhtml.with_listings(document.in_progress()))
+    draft.write_text("\n".join(parts) + "\n", encoding="utf-8", newline="\n")

@@ -1,0 +1,308 @@
+"""Results as an A4 PDF, set by ReportLab in a font that it carries along."""
+
+import io
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from reportlab import platypus
+from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
+from reportlab.lib.pagesizes import A4, landscape
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Flowable
+from reportlab.platypus.tableofcontents import TableOfContents
+
+from eamodel.drawing import fonts, palette
+from eamodel.drawing.svg import escape, printable
+from eamodel.reports import pages
+from eamodel.reports.items import Contents
+from eamodel.reports.outline import PAGE, outline
+from eamodel.reports.pages import CELL_PADDING, Drawn
+from eamodel.reports.pieces import Document, Figures, Grid, Heading, Paragraph, Piece, Span
+from eamodel.reports.values import shortened
+
+_FONT, _BOLD, _ITALIC, _BOLD_ITALIC = _FACES = ("EA", "EA-Bold", "EA-Italic", "EA-BoldItalic")
+_MARGIN, _CELL_SIZE = 50, 7.5
+_ROOM_FOR_TEXT = 90
+_ROWS_AT_ONCE = 400
+_TILES_ACROSS = 5
+
+
+def _style(size: float, before: float = 0, after: float = 0, **more: Any) -> ParagraphStyle:
+    chosen = {"fontName": _FONT, "textColor": palette.INK, "bulletFontName": _FONT, **more}
+    return ParagraphStyle(
+        "", fontSize=size, leading=size * 1.32, spaceBefore=before, spaceAfter=after, **chosen
+    )
+
+
+_TITLE = _style(20, 0, 4, fontName=_BOLD, textColor=palette.ACCENT)
+_HEADINGS = [
+    _style(size, before, 5, fontName=_BOLD, textColor=palette.ACCENT)
+    for size, before in ((14.5, 18), (12, 14), (10.5, 12), (10, 12))
+]
+_PARAGRAPHS = {
+    "body": _style(9, 3, 5),
+    "label": _style(8.5, 8, 3, fontName=_BOLD),
+    "note": _style(7.5, 4, 5, textColor=palette.MUTED),
+    "warning": _style(
+        8.5, 10, 10, backColor=palette.TONES["warning"].fill, borderPadding=4, leftIndent=4
+    ),
+    "code": _style(8.5, 6, 8, backColor=palette.PANEL, borderPadding=3),
+}
+_CELLS = {side: _style(_CELL_SIZE, alignment=side) for side in (TA_LEFT, TA_CENTER, TA_RIGHT)}
+
+
+@cache
+def _load_font() -> frozenset[str]:
+    """Register the font, and give the characters that it has."""
+    faces = [TTFont(name, file) for name, file in zip(_FACES, fonts.font_files(), strict=True)]
+    for face in faces:
+        pdfmetrics.registerFont(face)
+    pdfmetrics.registerFontFamily(_FONT, *_FACES)
+    return frozenset(map(chr, faces[0].face.charToGlyph)) | set("\n\r\t")
+
+
+class _Turned(Flowable):
+    """A column heading that reads upwards."""
+
+    def __init__(self, text: str, height: float) -> None:
+        super().__init__()
+        self.height = height
+        self._text = printable(pages.turned_label(text))
+        length = pdfmetrics.stringWidth(self._text, _FONT, _CELL_SIZE)
+        self._size = _CELL_SIZE * height / max(length, height)
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        self.width = width
+        return width, self.height
+
+    def draw(self) -> None:
+        self.canv.rotate(90)
+        self.canv.setFont(_FONT, self._size)
+        self.canv.setFillColor("#FFFFFF")
+        self.canv.drawString(0, -(self.width + 0.7 * _CELL_SIZE) / 2, self._text)
+
+
+class _Mark(platypus.Paragraph):
+    """A heading, which the document bookmarks where it lands."""
+
+    heading: Heading
+
+
+class _Setter:
+    """Turns pieces into what ReportLab places, and notes the characters that cannot print."""
+
+    def __init__(self) -> None:
+        self.missing: set[str] = set()
+
+    def text(self, text: str) -> str:
+        self.missing |= set(printable(text)) - _load_font()
+        return "<br/>".join(escape(text).splitlines())
+
+    def flowables(self, piece: Piece | Drawn, width: float, height: float) -> Iterator[Flowable]:
+        if isinstance(piece, Heading):
+            mark = _Mark(self.text(piece.text), _HEADINGS[min(piece.level, len(_HEADINGS)) - 1])
+            mark.heading = piece
+            yield mark
+        elif isinstance(piece, Paragraph):
+            yield from self._paragraph(piece)
+        elif isinstance(piece, Figures):
+            yield self._tiles(piece, width)
+        elif isinstance(piece, Grid):
+            yield from self._table(piece, width)
+        elif isinstance(piece, Drawn):
+            image = piece.image
+            scale = image.scale_for(width, height - _ROOM_FOR_TEXT)
+            size = (image.width * scale, image.height * scale)
+            caption = platypus.Paragraph(self.text(piece.caption), _PARAGRAPHS["note"])
+            yield from (platypus.Image(io.BytesIO(image.png), *size, hAlign="LEFT"), caption)
+
+    def _span(self, span: Span) -> str:
+        markup = "<br/>" if span.text == "\n" else self.text(span.text)
+        markup = f"<b>{markup}</b>" if span.bold else markup
+        markup = f"<i>{markup}</i>" if span.italic else markup
+        markup = f'<font backColor="{palette.PANEL}">{markup}</font>' if span.code else markup
+        link = f'<a href="{escape(span.url)}" color="{palette.SERIES[0]}">{markup}</a>'
+        return link if span.url else markup
+
+    def _paragraph(self, paragraph: Paragraph) -> Iterator[Flowable]:
+        markup = "".join(map(self._span, paragraph.spans))
+        if paragraph.style == "item":
+            indent = 18 * paragraph.depth
+            style = _style(9, 1, 2, leftIndent=indent + 18, bulletIndent=indent, bulletFontSize=9)
+            yield platypus.Paragraph(markup, style, bulletText=paragraph.marker)
+        elif paragraph.style == "code":
+            yield platypus.Paragraph(markup.replace("  ", "&nbsp; "), _PARAGRAPHS["code"])
+        else:
+            # ReportLab sets the rest of a paragraph anew on each page, so long ones are divided.
+            is_divisible = paragraph.style == "body" and len(paragraph.spans) == 1
+            for part in filter(None, markup.split("<br/>")) if is_divisible else [markup]:
+                yield platypus.Paragraph(part, _PARAGRAPHS[paragraph.style])
+
+    def _tiles(self, figures: Figures, width: float) -> Flowable:
+        label = _style(7.5, textColor=palette.MUTED)
+        tiles: list[Any] = [
+            [
+                platypus.Paragraph(
+                    self.text(value),
+                    _style(14 if len(value) < 10 else 9, fontName=_BOLD, textColor=palette.ACCENT),
+                ),
+                platypus.Paragraph(self.text(name), label),
+            ]
+            for name, value in figures.values.items()
+        ]
+        rows = pages.in_rows(tiles, _TILES_ACROSS)
+        commands: list[Any] = [
+            ("BACKGROUND", (0, 0), (-1, -1), palette.PANEL),
+            ("GRID", (0, 0), (-1, -1), 4, "#FFFFFF"),
+            ("VALIGN", (0, 0), (-1, -1), "TOP"),
+            *((f"{side}PADDING", (0, 0), (-1, -1), 8) for side in ("TOP", "BOTTOM", "LEFT")),
+        ]
+        tile = width / max(len(rows[0]), 3)
+        return platypus.Table(
+            rows, tile, style=commands, hAlign="LEFT", spaceBefore=6, spaceAfter=6
+        )
+
+    def _cell(self, grid: Grid, column: int, text: str, form: str = "{}") -> Flowable:
+        is_right = column in grid.numeric
+        side = TA_CENTER if grid.is_matrix and column else TA_RIGHT if is_right else TA_LEFT
+        return platypus.Paragraph(form.format(self.text(text)), _CELLS[side])
+
+    def _table(self, grid: Grid, width: float) -> Iterator[Flowable]:
+        widths = pages.column_widths(grid, width, _CELL_SIZE)
+        header = [
+            _Turned(label, pages.turned_height(grid, _CELL_SIZE))
+            if grid.is_matrix and column
+            else self._cell(grid, column, label, '<font color="white"><b>{}</b></font>')
+            for column, label in enumerate(grid.header)
+        ]
+        self.text("".join(grid.header))
+        first = "{}" if header else f'<font color="{palette.MUTED}">{{}}</font>'
+        # ReportLab measures the rest of a table anew on each page, so long ones are divided.
+        for start in range(0, max(len(grid.rows), 1), _ROWS_AT_ONCE):
+            rows = [
+                [
+                    self._cell(grid, column, text, "{}" if column else first) if text else ""
+                    for column, text in enumerate(row)
+                ]
+                for row in grid.rows[start : start + _ROWS_AT_ONCE]
+            ]
+            fills = (
+                ("BACKGROUND", cell := (column, row + bool(header)), cell, colour)
+                for row in range(len(rows))
+                for column in range(len(widths))
+                if (colour := grid.fills.get((start + row, column)))
+            )
+            yield platypus.LongTable(
+                [header, *rows] if header else rows,
+                widths,
+                style=[*_table_commands(grid), *fills],
+                repeatRows=int(bool(header)),
+                splitInRow=1,
+                hAlign="LEFT",
+                spaceBefore=2,
+                spaceAfter=6,
+            )
+
+
+def _table_commands(grid: Grid) -> Iterator[Any]:
+    everywhere = ((0, 0), (-1, -1))
+    yield ("VALIGN", *everywhere, "TOP")
+    yield ("FONT", *everywhere, _FONT, _CELL_SIZE)
+    for side in ("LEFT", "RIGHT"):
+        yield (f"{side}PADDING", *everywhere, 1 if grid.is_matrix else CELL_PADDING)
+    for side in ("TOP", "BOTTOM"):
+        yield (f"{side}PADDING", *everywhere, 2.5 if grid.header else 0.5)
+    if grid.header:
+        yield ("BACKGROUND", (0, 0), (-1, 0), palette.ACCENT)
+        yield ("VALIGN", (0, 0), (-1, 0), "BOTTOM")
+        yield ("GRID" if grid.is_matrix else "LINEBELOW", *everywhere, 0.4, palette.RULE)
+    else:
+        yield ("LEFTPADDING", (0, 0), (0, -1), 0)
+
+
+class _Pdf(platypus.BaseDocTemplate):
+    """Upright and wide pages with a footer, and bookmarks."""
+
+    def __init__(self, file: io.BytesIO, document: Document) -> None:
+        title = printable(document.title)
+        super().__init__(file, title=title, author="", creator="eamodel", invariant=True)
+        self._listed = {heading.anchor for heading in document.contents()}
+        self._levels: list[int] = []
+        for name, (width, height) in (("upright", A4), ("wide", landscape(A4))):
+            inner = (width - 2 * _MARGIN, height - 2 * _MARGIN)
+            frame = platypus.Frame(_MARGIN, _MARGIN, *inner, 0, 0, 0, 0)
+            self.addPageTemplates(
+                platypus.PageTemplate(name, [frame], self._footer, pagesize=(width, height))
+            )
+
+    def _footer(self, canvas: Canvas, _: object) -> None:
+        canvas.setFont(_FONT, 7.5)
+        canvas.setFillColor(palette.MUTED)
+        canvas.drawString(_MARGIN, _MARGIN / 2, shortened(" ".join(self.title.split()), 90))
+        right = self.pageTemplate.pagesize[0] - _MARGIN
+        canvas.drawRightString(right, _MARGIN / 2, str(self.page))
+
+    def afterFlowable(self, flowable: Flowable) -> None:  # noqa: N802
+        if heading := getattr(flowable, "heading", None):
+            # A bookmark may be only one level deeper than the one before it.
+            self._levels = [level for level in self._levels if level < heading.level]
+            self.canv.bookmarkPage(heading.anchor)
+            self.canv.addOutlineEntry(
+                printable(heading.text), heading.anchor, len(self._levels), True
+            )
+            self._levels.append(heading.level)
+            if heading.anchor in self._listed:
+                entry = (heading.level - 1, escape(heading.text), self.page, heading.anchor)
+                self.notify("TOCEntry", entry)
+
+
+def _kept_with_next(flowables: Iterable[Flowable]) -> Iterator[Flowable]:
+    """Start a new page for a heading that would be the last thing on its own."""
+    waiting: list[Flowable] = []
+    for flowable in flowables:
+        if isinstance(flowable, _Mark) or getattr(flowable, "style", None) is _PARAGRAPHS["label"]:
+            waiting.append(flowable)
+            continue
+        if isinstance(flowable, platypus.Image):
+            yield platypus.CondPageBreak(flowable.drawHeight + min(25 + 32 * len(waiting), 89))
+        elif waiting:
+            yield platypus.CondPageBreak(min(70 + 32 * len(waiting), 200))
+        yield from (*waiting, flowable)
+        waiting = []
+    yield from waiting
+
+
+def write(draft: Path, contents: Contents, path: Path) -> None:
+    """Write the document, with contents and bookmarks."""
+    document, setter = outline(contents, PAGE), _Setter()
+    width, height = (side - 2 * _MARGIN for side in A4)
+    story: list[Flowable] = [
+        platypus.Paragraph(setter.text(document.title), _TITLE),
+        platypus.Paragraph(setter.text(document.subtitle), _style(10, textColor=palette.MUTED)),
+    ]
+    if document.contents():
+        levels = [_style(9, 3, fontName=_BOLD), _style(8.5, leftIndent=14)]
+        story += [platypus.Spacer(0, 10), TableOfContents(levelStyles=levels, dotsMinLevel=0)]
+    for number, (is_wide, pieces) in enumerate(
+        pages.stretches(document.in_progress(), width, height, _CELL_SIZE)
+    ):
+        if number:
+            story += [platypus.NextPageTemplate(int(is_wide)), platypus.PageBreak()]
+        space = (height, width) if is_wide else (width, height)
+        story += _kept_with_next(one for piece in pieces for one in setter.flowables(piece, *space))
+    if setter.missing:
+        notice = (
+            f"{len(setter.missing):,} different characters, as of Chinese or Japanese, are not in "
+            "this document's font and do not print. A Word or HTML report shows them."
+        )
+        warnings.warn(notice, stacklevel=3)
+        story.insert(2, platypus.Paragraph(notice, _PARAGRAPHS["warning"]))
+    file = io.BytesIO()
+    _Pdf(file, document).multiBuild(story)
+    draft.write_bytes(file.getvalue())

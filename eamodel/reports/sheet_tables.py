@@ -1,0 +1,160 @@
+"""The sheets of a workbook that hold a table: header, widths, formats, colours and printing."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from openpyxl.cell import Cell
+from openpyxl.styles import Alignment, Border, Side
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+from pandas.api import types
+
+from eamodel.analysis.blocks import Table
+from eamodel.analysis.selection import counted
+from eamodel.drawing import palette
+from eamodel.errors import OutputError
+from eamodel.reports.sheet_formulas import Place, formulas_of
+from eamodel.reports.sheet_pages import fill, font, put
+from eamodel.reports.sheet_rows import MAX_CELL, SheetColumn, plainly_typed
+from eamodel.reports.values import as_text, number_format
+
+MAX_ROWS = 1_048_575
+MAX_COLUMNS = 16_384
+#: A larger sheet would need the Zip64 format, which not every spreadsheet program opens.
+MAX_SHEET_BYTES = 2_000_000_000
+
+_CELL_BYTES, _CHARACTER_BYTES = 100, 5
+_MAX_WIDTH, _MAX_HEADING_WIDTH, _MATRIX_WIDTH, _PRINTED_WIDTH = 60, 30, 14, 210
+_MAX_TURNED_POINTS = 220
+_SAMPLED_ROWS = 500
+
+
+def sheet_sized(table: Table) -> list[tuple[Table, str]]:
+    """A table in as many pieces as it needs sheets, each with a line for the summary."""
+    frame = table.frame
+    if frame.shape[1] > MAX_COLUMNS:
+        raise OutputError(
+            f'"{table.heading}" has {frame.shape[1]:,} columns, and a sheet holds '
+            f"{MAX_COLUMNS:,}. Leave some out, or write JSON."
+        )
+    ends, starts = np.cumsum(_row_bytes(frame)), [0]
+    while True:
+        used = ends[starts[-1] - 1] if starts[-1] else 0
+        by_size = max(int(ends.searchsorted(used + MAX_SHEET_BYTES)), starts[-1] + 1)
+        if (stop := min(starts[-1] + MAX_ROWS, by_size)) >= len(frame):
+            break
+        starts.append(stop)
+    if len(starts) == 1:
+        return [(table, f"{counted(len(frame), 'row')}. {table.note}".strip())]
+    return [
+        (
+            replace(table, frame=frame.iloc[start:stop]),
+            f"Rows {start + 1:,} to {stop:,} of {len(frame):,}. {table.note}".strip(),
+        )
+        for start, stop in zip(starts, [*starts[1:], len(frame)], strict=True)
+    ]
+
+
+def _row_bytes(frame: pd.DataFrame) -> np.ndarray:
+    """The most XML that each row can come to."""
+    sizes = np.full(len(frame), _CELL_BYTES * frame.shape[1], dtype=np.int64)
+    for _, values in frame.items():
+        if types.is_numeric_dtype(values) or types.is_datetime64_any_dtype(values):
+            continue
+        if values.dtype == "str":
+            lengths = values.str.len().fillna(0).to_numpy(np.int64)
+        else:
+            lengths = np.array([len(as_text(value)) for value in values.tolist()], np.int64)
+        sizes += _CHARACTER_BYTES * lengths.clip(max=MAX_CELL)
+    return sizes
+
+
+def set_up(
+    sheet: Worksheet, place: Place, places: Mapping[str, Place] | None, *, is_matrix: bool
+) -> list[SheetColumn]:
+    """Prepare a table's sheet and give the columns to stream. Without `places`, no formulas."""
+    table, columns = place.table, []
+    for number, (key, given) in enumerate(table.frame.reset_index(drop=True).items(), 1):
+        name, values = str(key), plainly_typed(given)
+        is_turned = is_matrix and number > 1
+        width, wraps = _width("" if is_turned else table.label(name), values)
+        if is_turned:
+            width, wraps = min(max(width, 4), _MATRIX_WIDTH), width > _MATRIX_WIDTH
+        sheet.column_dimensions[get_column_letter(number)].width = width
+        _header(put(sheet, 1, number, table.label(name)), is_turned=is_turned)
+        model = Cell(sheet, row=2, column=number)
+        model.alignment = Alignment("center" if is_turned else None, "top", wrap_text=wraps)
+        model.number_format = number_format(table, name) or _default_format(values)
+        style, styles = model.style_id, {}
+        for value, tone in table.tones.get(name, {}).items():
+            model.fill = fill(palette.TONES[tone].fill)
+            model.border = _rules("FFFFFF" if is_turned else palette.RULE[1:])
+            styles[value] = model.style_id
+        formulas = None if places is None else formulas_of(place, name, places)
+        columns.append(SheetColumn(values, style, styles, formulas))
+    if not columns:
+        return []
+    if is_matrix:
+        longest = max(len(table.label(name)) for name in table.frame.columns)
+        sheet.row_dimensions[1].height = min(6 * longest + 12, _MAX_TURNED_POINTS)
+    else:
+        sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(table.frame) + 1}"
+    sheet.freeze_panes = "B2"
+    _set_up_printing(sheet)
+    return columns
+
+
+def _rules(colour: str) -> Border:
+    side = Side("thin", color=f"FF{colour}")
+    return Border(side, side, side, side)
+
+
+def _header(cell: Cell, *, is_turned: bool) -> None:
+    cell.font, cell.fill = font("#FFFFFF", bold=not is_turned), fill(palette.ACCENT)
+    cell.border = _rules(palette.MUTED[1:])
+    if is_turned:
+        cell.alignment = Alignment("center", "bottom", text_rotation=90, wrap_text=True)
+    else:
+        cell.alignment = Alignment("left", "bottom", wrap_text=True)
+
+
+def _set_up_printing(sheet: Worksheet) -> None:
+    """Repeat the header, and rather take more pages across than shrink beyond reading."""
+    width = sum(column.width for column in sheet.column_dimensions.values())
+    sheet.page_setup.orientation = "landscape" if width > _PRINTED_WIDTH / 2 else "portrait"
+    sheet.page_setup.fitToWidth = math.ceil(width / _PRINTED_WIDTH)
+    sheet.print_title_rows = "1:1"
+    if width > _PRINTED_WIDTH:
+        sheet.print_title_cols = "A:A"
+    sheet.print_options.gridLines = True
+
+
+def _width(label: str, values: pd.Series) -> tuple[float, bool]:
+    """A width that fits the heading and the values, and whether these should wrap."""
+    sample = values.iloc[:: len(values) // _SAMPLED_ROWS + 1].dropna().tolist()
+    if types.is_float_dtype(values) or types.is_integer_dtype(values):
+        # A number that does not fit shows as ####, so the extremes count, with their decimals.
+        decimals = "#,##0.00" if types.is_float_dtype(values) else "#,##0"
+        texts = [as_text(extreme, decimals) + "0" for extreme in (values.min(), values.max())]
+    elif types.is_datetime64_any_dtype(values):
+        texts = [_default_format(values)]
+    elif values.dtype == "str" and sample:
+        texts = [*sample, values.iloc[values.str.len().argmax()]]
+    else:
+        texts = [as_text(value) for value in sample]
+    needed = max(map(len, texts), default=0) * 1.1 + 2
+    # A heading leaves room for the filter's button.
+    width = min(max(min(len(label) + 5, _MAX_HEADING_WIDTH), needed), _MAX_WIDTH)
+    return round(width, 1), needed > _MAX_WIDTH or any("\n" in text for text in texts)
+
+
+def _default_format(values: pd.Series) -> str:
+    if types.is_datetime64_any_dtype(values):
+        has_times = (values.dropna() != values.dropna().dt.normalize()).any()
+        return "yyyy-mm-dd hh:mm" if has_times else "yyyy-mm-dd"
+    if types.is_float_dtype(values):
+        return "#,##0.00"
+    return "#,##0" if types.is_integer_dtype(values) else "General"
