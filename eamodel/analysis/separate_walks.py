@@ -48,8 +48,9 @@ def walk_each(
 ) -> Walks:
     """Find the shortest paths of each walker, which sets out from one or more `starts`.
 
-    The first hop takes a `usable` arc, and so do the others unless `onward` names theirs. A walk
-    ends after an arc that does not `leads_on`. `too_many` is the advice for a job over the limit.
+    The first hop takes a `usable` arc, and so do the others unless `onward` names theirs. Past
+    the first hop, a walk goes on only from the arcs marked `leads_on`. `too_many` is the advice
+    for a job over the limit.
     """
     none, every = np.full(len(starts), -1), np.ones(len(starts), dtype=bool)
     levels, owners = [Trail(starts, none + 1, none, none, every, ~every)], [walkers]
@@ -63,7 +64,9 @@ def walk_each(
             raise InputError(f"This would follow more than {MAX_STEPS:,} links. {too_many}")
         arcs, origin = part.leaving(frontier), np.repeat(np.arange(len(frontier)), degrees)
         pairs = walkers[origin] * net.size + net.head[arcs]
-        goes_on = np.ones(len(arcs), dtype=bool) if leads_on is None else leads_on[arcs]
+        goes_on = np.ones(len(arcs), dtype=bool)
+        if leads_on is not None and len(levels) > 1:
+            goes_on = leads_on[arcs]
         order = np.lexsort((arcs, net.doubt[arcs], ~goes_on, pairs))
         arcs, origin, pairs, goes_on = arcs[order], origin[order], pairs[order], goes_on[order]
         is_best = np.diff(pairs, prepend=-1) != 0

@@ -1,18 +1,23 @@
 """Judge how far each requirement is covered."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis import trace_steps
+from eamodel.analysis.code_chain import COMPLETE
 from eamodel.analysis.selection import Names, counted, in_package, relationship_names
-from eamodel.analysis.trace import steps, tables
-from eamodel.analysis.trace.links import NESTING, REALIZING, Tracer
+from eamodel.analysis.trace import tables
+from eamodel.analysis.trace.into_code import follow_into_code
 from eamodel.analysis.trace.result import Trace
 from eamodel.analysis.trace.roll_up import Hierarchy
-from eamodel.analysis.trace.steps import DEFAULT_CHAIN, Chain
 from eamodel.analysis.trace.tables import COVERED, FAILED, UNREALIZED, UNTESTED
+from eamodel.analysis.trace_links import NESTING, REALIZING, Tracer
+from eamodel.analysis.trace_steps import DEFAULT_CHAIN, Chain
 from eamodel.analysis.walk import NO_ARCS
+from eamodel.inputs.code import Code
 from eamodel.model.model import Model, PackageRef
 from eamodel.model.vectors import Integers, locate, pick
 
@@ -20,15 +25,19 @@ from eamodel.model.vectors import Integers, locate, pick
 def trace(
     model: Model,
     *,
+    code: Code | None = None,
     package: PackageRef | None = None,
     chain: Iterable[Names] = DEFAULT_CHAIN,
     relationships: Names = REALIZING,
     nesting: Names = NESTING,
+    pattern: str | re.Pattern[str] | None = None,
 ) -> Trace:
     """Find what realizes and verifies each requirement, and where that chain breaks.
 
     Parameters
     ----------
+    code
+        What `read_code` returns. It adds the column `chain`, and the places in the code.
     package
         List only what is in this package and below it. Links are followed everywhere.
     chain
@@ -39,6 +48,8 @@ def trace(
         Those that lead from one step to the next. "verify" always leads to a test.
     nesting
         Those that make one requirement a part of another.
+    pattern
+        With `code`, a regular expression for the identifier that starts a requirement's name.
 
     Examples
     --------
@@ -46,7 +57,7 @@ def trace(
     >>> "covered" in set(ea.trace(ea.sample()).table["status"])
     True
     """
-    route = steps.resolve_chain(model, chain)
+    route = trace_steps.resolve_chain(model, chain)
     followed, nested = (relationship_names(model, names) for names in (relationships, nesting))
     tracer = Tracer(model, followed)
     nodes = np.flatnonzero(route.requirements.fits)
@@ -55,13 +66,17 @@ def trace(
     parts = tracer.nesting(route.requirements.fits, nested)
     found = [
         *(rows.assign(step=step.name) for step, rows in zip(route.design, design, strict=True)),
-        tracer.verify(subjects).assign(step=steps.TEST),
+        tracer.verify(subjects).assign(step=trace_steps.TEST),
         parts.assign(step=tables.SUB_REQUIREMENT),
     ]
     links = tables.links(tracer, pd.concat(found, ignore_index=True))
     rows = tables.elements(model, nodes)
     tests = tables.tests(model, rows["id"], links)
     rows = _judge(rows, route, links, tests)
+    places = None
+    if code is not None:
+        columns, places, _ = follow_into_code(model, code, pattern, rows["id"], links)
+        rows = pd.concat([rows.loc[:, :"verified_by"], columns, rows.loc[:, "tests":]], axis=1)
 
     in_scope = in_package(model, model.outline, package)["id"]
     rows = rows[rows["id"].isin(in_scope)].reset_index(drop=True)
@@ -75,13 +90,16 @@ def trace(
             "requirements": len(rows),
             **{status.replace(" ", "_"): count for status, count in counts.items()},
             "unexplained_elements": len(unexplained),
+            **({"complete_in_code": int((rows["chain"] == COMPLETE).sum())} if code else {}),
         },
-        warnings=tuple(_warnings(tracer, scope, rows)),
+        warnings=(*_warnings(tracer, scope, rows), *(code.warnings if code else ())),
         arguments={
             "package": None if package is None else model.package(package).path,
             "chain": route.names,
             "relationships": followed,
             "nesting": nested,
+            "code": code and code.name,
+            "pattern": getattr(pattern, "pattern", pattern),
         },
         models=(model,),
         requirements=rows,
@@ -89,6 +107,7 @@ def trace(
         unexplained=unexplained.sort_values("package", kind="stable", ignore_index=True),
         links=_of(rows, links),
         tests=_of(rows, tests),
+        code=None if places is None else _of(rows, places),
     )
 
 
@@ -113,8 +132,8 @@ def _judge(
             (UNREALIZED, one.name, count(links, links["step"] == one.name) == 0)
             for one in chain.design
         ),
-        (UNTESTED, steps.TEST, (count(tests) == 0) & chain.needs_tests),
-        (FAILED, steps.TEST, (failed > 0) & chain.needs_tests),
+        (UNTESTED, trace_steps.TEST, (count(tests) == 0) & chain.needs_tests),
+        (FAILED, trace_steps.TEST, (failed > 0) & chain.needs_tests),
         (COVERED, "", np.ones(len(ids), dtype=bool)),
     ]
     status, broken_at = (
@@ -128,7 +147,7 @@ def _judge(
     is_failing = (progress == at_covered) & (failing >= 0)
     progress[is_failing], decider[is_failing] = at_failed, failing[is_failing]
     is_inherited = (progress < at_covered) & (decider != np.arange(len(ids)))
-    is_design = ~links["step"].isin([steps.TEST, tables.SUB_REQUIREMENT])
+    is_design = ~links["step"].isin([trace_steps.TEST, tables.SUB_REQUIREMENT])
     parts = links[links["step"] == tables.SUB_REQUIREMENT]
     judged = {
         "status": pick(status, progress),
@@ -151,7 +170,9 @@ def _unexplained(tracer: Tracer, chain: Chain, found: list[pd.DataFrame]) -> Int
     reached = np.concatenate([NO_ARCS, *(rows["node"] for rows in found)])
     is_expected = np.zeros(tracer.net.size, dtype=bool)
     for step in chain.design:
-        is_expected |= steps.is_deliverable(model) if step.name == steps.DESIGN else step.fits
+        is_expected |= (
+            trace_steps.is_deliverable(model) if step.name == trace_steps.DESIGN else step.fits
+        )
     return np.flatnonzero(is_expected & ~tracer.explained(reached))
 
 

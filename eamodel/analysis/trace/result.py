@@ -1,12 +1,13 @@
 """The result of a trace, and how it reads."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from eamodel.analysis.blocks import Chart, Highlight, Picture, Table, Tone
+from eamodel.analysis.code_chain import CHAIN_TONES, present_code
 from eamodel.analysis.result import Result
 from eamodel.analysis.trace.tables import COVERED, FAILED, STATUSES, UNREALIZED, UNTESTED
 from eamodel.model.packages import PATH_SEPARATOR
@@ -24,7 +25,7 @@ _LOOKS: Mapping[str, Mapping[str, Any]] = {
         "note": "A requirement with sub-requirements is as far as the weakest of them.",
         "labels": _TYPES,
         "brief": ("name", "status", "broken_at", "realized_by", "verified_by"),
-        "tones": {"status": _TONES, "own_status": _TONES},
+        "tones": {"status": _TONES, "own_status": _TONES, "chain": CHAIN_TONES},
     },
     "by_package": {"title": "Coverage by package", "formats": {"coverage": "0%"}},
     "unexplained": {
@@ -93,4 +94,9 @@ class Trace(Result):
 
     def present(self, name: str, frame: pd.DataFrame) -> Table:
         """How one of the tables is shown."""
-        return Table(name, frame, **_LOOKS[name])
+        if name == "code":
+            return present_code(frame)
+        table = Table(name, frame, **_LOOKS[name])
+        if "chain" in frame:
+            return replace(table, brief=("name", "status", "chain", "file", "line", "issue_keys"))
+        return table

@@ -1,0 +1,203 @@
+"""Find the cells of a matrix, and the path behind each."""
+
+import numbers
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.matrix.result import RelationshipMatrix
+from eamodel.analysis.matrix.saved import open_profile
+from eamodel.analysis.matrix.sides import Selection, resolve_side
+from eamodel.analysis.paths import describe_paths
+from eamodel.analysis.selection import Names, counted, relationship_names
+from eamodel.analysis.separate_walks import walk_each
+from eamodel.analysis.walk import Direction, Network, network, walk
+from eamodel.errors import InputError
+from eamodel.model.model import Model
+from eamodel.model.vectors import Integers, Mask, join_by, locate, look_up, pick
+
+MAX_CELLS = 1_000_000
+
+_ADVICE = "Choose fewer rows, columns or relationships, or a smaller depth."
+_WAYS: dict[str, tuple[Direction, ...]] = {
+    "either": ("dependents", "suppliers"),
+    "dependents": ("dependents",),
+    "suppliers": ("suppliers",),
+    "both": ("both",),
+}
+
+
+def matrix(
+    model: Model,
+    profile: str | None = None,
+    *,
+    rows: Selection | None = None,
+    columns: Selection | None = None,
+    relationships: Names | None = None,
+    depth: int | None = 1,
+    direction: Literal["either"] | Direction = "either",
+    implicit: bool | None = None,
+) -> RelationshipMatrix:
+    """Find which elements of one set are related to which of another.
+
+    Parameters
+    ----------
+    profile
+        The name of a matrix that is saved in the model, instead of rows and columns.
+    rows, columns
+        A type or stereotype, a package, a frame of elements, a filter such as
+        `{"package": "Domain", "types": "Class"}`, or a list of these or of elements.
+    relationships
+        Follow only these, such as "realization".
+    depth
+        The most hops from a row to a column, or None for no limit.
+    direction
+        "dependents" finds the columns that rely on a row, "suppliers" those that it relies on,
+        and "either" the two together. With "both", a path may also turn round on its way.
+    implicit
+        Also follow dependencies that have no connector, and let ports stand for their owners.
+        This is the default, except for a profile.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> cells = ea.matrix(ea.sample(), rows="Requirement", columns="UseCase").cells
+    >>> set(cells["relationship"])
+    {'realization'}
+    """
+    if direction not in _WAYS:
+        raise InputError(f"direction is one of {', '.join(_WAYS)}, not {direction!r}.")
+    if depth is not None and not (isinstance(depth, numbers.Integral) and depth >= 1):
+        raise InputError(f"depth is a whole number from 1 up, or None, not {depth!r}.")
+    names = None if relationships is None else relationship_names(model, relationships)
+    implicit = profile is None if implicit is None else bool(implicit)
+    net = network(model, implicit)
+    followed, warnings = net.arcs("both", names), []
+    if profile is not None and rows is None and columns is None:
+        saved = open_profile(model, profile)
+        title, down, across, warnings = saved.name, saved.rows, saved.columns, [*saved.warnings]
+        if names is None:
+            is_shown = net.dependencies["connector_id"].isin(saved.connector_ids)
+            followed = np.repeat(is_shown.to_numpy(dtype=bool), 2)
+    elif profile is None and rows is not None and columns is not None:
+        down, across = resolve_side(model, rows), resolve_side(model, columns)
+        title = f"Matrix of {down.name} by {across.name}"
+    else:
+        raise InputError("Give both rows and columns, or else the name of a saved matrix.")
+
+    is_port = (model.stand_ins["stands_for"] != model.stand_ins["id"]).to_numpy() & implicit
+    if ports := int(((down.members | across.members) & is_port).sum()):
+        warnings.append(
+            f"Left out: {counted(ports, 'port or pin', 'ports and pins')}, whose links count for "
+            "the owner. With connectors alone (implicit=False), each has its own."
+        )
+    in_rows, in_columns = down.members & ~is_port, across.members & ~is_port
+    found = [
+        _hits(model, net, in_rows, in_columns, followed & net.arcs(way), depth, way)
+        for way in _WAYS[direction]
+    ]
+    tables = _tables(model, pd.concat(found, ignore_index=True), in_rows, in_columns)
+    return RelationshipMatrix(
+        title=title,
+        summary={
+            name: len(tables[name])
+            for name in ("rows", "columns", "cells", "empty_rows", "empty_columns")
+        },
+        warnings=tuple(warnings),
+        arguments={
+            "profile": profile,
+            "rows": down.name,
+            "columns": across.name,
+            "relationships": names,
+            "depth": depth,
+            "direction": direction,
+            "implicit": implicit,
+        },
+        models=(model,),
+        **tables,
+    )
+
+
+def _hits(
+    model: Model,
+    net: Network,
+    in_rows: Mask,
+    in_columns: Mask,
+    usable: Mask,
+    depth: int | None,
+    way: Direction,
+) -> pd.DataFrame:
+    """Each row's shortest path to each column, and every direct link between the two."""
+    backward = usable.reshape(-1, 2)[:, ::-1].ravel()
+    rest = None if depth is None else depth - 1
+    near = walk(net, np.flatnonzero(in_columns), backward, depth=rest, through_weak=True).node
+    starts = np.flatnonzero(in_rows)
+    walks = walk_each(
+        net,
+        starts,
+        starts,
+        usable & np.isin(np.arange(net.size), near)[net.head],
+        depth=depth,
+        leads_on=None if way == "both" else ~net.weak,
+        too_many=_ADVICE,
+    )
+    trail = walks.trail
+    counts = (trail.depth == 1) | trail.is_first & (trail.depth > 1)
+    steps = np.flatnonzero(counts & in_columns[trail.node])
+    if (cells := int(trail.is_first[steps].sum())) > MAX_CELLS:
+        raise InputError(f"The matrix has {cells:,} cells; the limit is {MAX_CELLS:,}. {_ADVICE}")
+    needed, places = walks.leading_to(steps)
+    arcs = trail.arc[steps]
+    return pd.DataFrame(
+        {
+            "row": walks.walker[steps],
+            "column": trail.node[steps],
+            "depth": trail.depth[steps],
+            "doubt": net.doubt[arcs],
+            "relationship": pick(net.dependencies["relationship"], arcs // 2),
+            "path": pick(describe_paths(model, net, needed), places),
+        }
+    )
+
+
+def _tables(
+    model: Model, hits: pd.DataFrame, in_rows: Mask, in_columns: Mask
+) -> dict[str, pd.DataFrame]:
+    elements = model.outline.assign(name=model.labels["label"])
+
+    def side(members: Mask, name: str) -> tuple[pd.DataFrame, Integers]:
+        chosen = elements[members].sort_values(["package", "name"], kind="stable")
+        places = locate(hits[name], chosen.index.to_series())
+        shown = chosen[["name", "type", "kind", "package", "id", "guid"]]
+        return shown.reset_index(drop=True), places
+
+    (rows, down), (columns, across) = side(in_rows, "row"), side(in_columns, "column")
+    hits = hits.assign(row=down, column=across, cell=down * len(columns) + across)
+    hits = hits.take(np.lexsort((hits["doubt"], hits["depth"], hits["cell"])))
+    best = hits.drop_duplicates("cell", ignore_index=True)
+    direct = hits[hits["depth"] == 1].drop_duplicates(["cell", "relationship"])
+    every = look_up(best["cell"], join_by(direct["cell"], direct["relationship"]), "text")
+    ends = {
+        "row": rows.take(best["row"].to_numpy()),
+        "column": columns.take(best["column"].to_numpy()),
+    }
+    cells = pd.DataFrame(
+        {
+            **{end: found["name"].array for end, found in ends.items()},
+            "relationship": every.mask(every == "", best["relationship"]),
+            "depth": best["depth"],
+            "path": best["path"],
+            **{
+                f"{end}_{name}": found[name].array
+                for name in ("package", "id", "guid")
+                for end, found in ends.items()
+            },
+        }
+    )
+    tables = {"cells": cells}
+    for end, members in (("row", rows), ("column", columns)):
+        filled = np.bincount(best[end], minlength=len(members))
+        tables[f"empty_{end}s"] = members[filled == 0].reset_index(drop=True)
+        tables[f"{end}s"] = members.assign(cells=filled)
+    return tables

@@ -1,0 +1,73 @@
+"""Relate two sets of elements, over one or more hops.
+
+eamodel matrix --sample Requirement UseCase
+eamodel matrix shop.qea Requirement Component --depth 2 -o matrix.xlsx
+eamodel matrix shop.qea --profile "Requirements by use case"
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from eamodel.commands import _shared
+from eamodel.commands.impact import depth
+from eamodel.errors import InputError
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this job's arguments."""
+    _shared.add_model(
+        parser, then="SIDE", help_="the rows, then the columns: a type, stereotype or package"
+    )
+    add = parser.add_argument
+    add("--profile", metavar="NAME", help="a matrix that is saved in the model, instead of sides")
+    for side in ("row", "column"):
+        add(f"--{side}-package", metavar="PACKAGE", help=f"take the {side}s' type from here only")
+    add("--depth", type=depth, default=1, metavar="N", help='hops to follow, or "all" (1)')
+    add(
+        "--direction",
+        choices=("either", "dependents", "suppliers", "both"),
+        default="either",
+        help="what a column is to its row; with both, a path may turn round (either)",
+    )
+    add(
+        "--relationships",
+        type=_shared.names,
+        action="extend",
+        metavar="A,B",
+        help="follow only these",
+    )
+    add(
+        "--no-implicit",
+        dest="implicit",
+        action="store_false",
+        default=None,
+        help="follow connectors alone",
+    )
+    _shared.add_output(parser)
+
+
+def run(options: Namespace) -> None:
+    """Do the job."""
+    from eamodel.analysis.matrix import matrix
+
+    sides = _shared.operands(options)
+    packages = [options.row_package, options.column_package]
+    if (sides or any(packages)) if options.profile else len(sides) != 2:
+        raise InputError(
+            "Name the rows and the columns, or else a --profile: "
+            "eamodel matrix shop.qea Requirement UseCase"
+        )
+    rows, columns = [
+        side if package is None else {"package": package, "types": _shared.names(side)}
+        for side, package in zip(sides, packages, strict=False)
+    ] or [None, None]
+    result = matrix(
+        _shared.load_model(options),
+        options.profile,
+        rows=rows,
+        columns=columns,
+        relationships=options.relationships,
+        depth=options.depth,
+        direction=options.direction,
+        implicit=options.implicit,
+    )
+    _shared.deliver(options, result)

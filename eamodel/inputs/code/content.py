@@ -1,0 +1,75 @@
+"""What is kept of a code tree."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from eamodel.errors import InputError
+
+TABLE, API_OPERATION = "table", "API operation"
+
+
+@dataclass
+class Declaration:
+    """A type, table or API operation in one file.
+
+    `fields` tells of each name whether it is incidental, such as a constant or a computed value.
+    """
+
+    name: str
+    kind: str
+    file: str
+    line: int
+    fields: dict[str, bool] = field(default_factory=dict)
+    bases: list[str] = field(default_factory=list)
+    whole: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Code:
+    """A code tree, as `read_code` found it. Files are named from the folder, with "/".
+
+    Attributes
+    ----------
+    name
+        The name of the folder.
+    declarations
+        The `name`, `kind`, `file` and `line` of each type, table and API operation outside the
+        tests, with tuples of its `fields`, its `incidental_fields` and its `bases`. The parts
+        of a partial class share the qualified name of their `whole`.
+    passages
+        The `text` of each `file` from its first `line`, and whether it `is_test`. A file has
+        several passages if it holds both code and tests.
+    references
+        Each `name` that a test `file` uses and that the tree declares, and its first `line`.
+    problems
+        Each `file` that was not read or not fully understood, and the `problem`.
+    """
+
+    name: str
+    declarations: pd.DataFrame
+    passages: pd.DataFrame
+    references: pd.DataFrame
+    problems: pd.DataFrame
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What limits every answer about this code."""
+        shown = self.problems.head(5)
+        notes = [f"{file}: {problem}" for file, problem in shown.itertuples(index=False)]
+        if more := len(self.problems) - len(shown):
+            notes.append(f"The code has {more:,} more such problems: see its table `problems`.")
+        return tuple(notes)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Code {self.name!r}: files={self.passages['file'].nunique()}, "
+            f"declarations={len(self.declarations)}, problems={len(self.problems)}>"
+        )
+
+
+def require_code(code: object) -> Code:
+    """The argument, if it is a code tree that has been read."""
+    if not isinstance(code, Code):
+        raise InputError('Read the code first, and pass what ea.read_code("folder") returns.')
+    return code

@@ -1,0 +1,37 @@
+"""The door to the code reader, which needs an extra."""
+
+from pathlib import Path
+
+from eamodel.errors import InputError, needs_extra
+from eamodel.inputs.code.content import Code
+from eamodel.inputs.text import FilePath
+
+
+def read_code(folder: FilePath) -> Code:
+    """Read a folder of source code, for `trace`, `compare_requirements` and `compare_code`.
+
+    It finds the types in Java, Kotlin, C#, TypeScript, JavaScript, Rust and Python, the tables
+    in SQL scripts and the operations in OpenAPI files. It skips what .gitignore skips. A file
+    that cannot be read is listed in `problems`, and the others are still read.
+
+    Raises
+    ------
+    InputError
+        If the folder is missing, holds no source code, or is too large.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> "Order" in set(ea.read_code(ea.sample_path("code")).declarations["name"])
+    True
+    """
+    root = Path(folder).expanduser().resolve()
+    if not root.is_dir():
+        raise InputError(
+            f"{folder} is a file. Name the folder that holds the code."
+            if root.exists()
+            else f"There is no folder {folder}."
+        )
+    with needs_extra("code", "Reading source code"):
+        from eamodel.inputs.code.tree import read_tree
+    return read_tree(root)
