@@ -33,12 +33,15 @@ _OCCURRENCES = frozenset(
         *("Part", "TimeLine", "CollaborationOccurrence"),
     }
 )
-# Steps of a flow and frames around one, which their diagram describes.
+_BPMN_STEPS = ("Activity", "DataObject", "DataStore")
+_TOOLING = r"EA[A-Z][a-z]\w*|Chart|SSDynamicChart|model document"
+# Frames around a flow, which the diagram inside describes.
 _BEHAVIOURS = frozenset({"Activity", "Interaction", "StateMachine", "Collaboration"})
 # EA numbers these after another word than their type, or they were retyped after creation.
 _DEFAULT_WORDS = frozenset({"class", "object", "element", "newelement", "property", "package"})
 _MADE_UP = r"\D+[1-9][0-9]{0,3}|New Element"
 _DESCRIBING_TAGS = ("text", "description", "documentation", "definition")
+_WORDS_IN_A_STATEMENT = 8
 
 
 def _needs_no_name(rows: pd.DataFrame) -> pd.Series:
@@ -49,7 +52,14 @@ def _needs_no_name(rows: pd.DataFrame) -> pd.Series:
 def is_concept(rows: pd.DataFrame) -> pd.Series:
     """Which elements define something, rather than mark, frame or use it."""
     is_detail = rows["type"].isin(_OCCURRENCES | _NAME_IS_OPTIONAL) & ~rows["is_archimate"]
-    return ~_needs_no_name(rows) & ~is_detail
+    is_step = (rows["kind"] == "Activity") & rows["parent_id"].notna()
+    is_bpmn_step = rows["stereotype"].isin(_BPMN_STEPS)
+    return ~(_needs_no_name(rows) | is_detail | is_step | is_bpmn_step | _is_tooling(rows))
+
+
+def _is_tooling(rows: pd.DataFrame) -> pd.Series:
+    """EA keeps saved matrices, charts and report outlines as elements."""
+    return rows["stereotype"].str.fullmatch(_TOOLING) & rows["type"].isin(["Artifact", "Class"])
 
 
 def _is_default(name: str, type_: str, kind: str, stereotypes: tuple[str, ...]) -> bool:
@@ -94,8 +104,7 @@ def empty_name(model: Model) -> Frames:
 def duplicate_name(model: Model) -> Frames:
     """Shares its name with another of its kind in the same package or owner."""
     elements = model.outline
-    is_step = (elements["kind"] == "Activity") & elements["parent_id"].notna()
-    elements = elements[is_concept(elements) & ~is_step & ~_has_default_name(elements)]
+    elements = elements[is_concept(elements) & ~_has_default_name(elements)]
     for kind, rows, alike in (
         ("element", elements, ["package_id", "parent_id", "kind", "stereotype"]),
         ("package", model.packages, ["parent_id"]),
@@ -116,6 +125,8 @@ def missing_description(model: Model) -> pd.DataFrame:
         *(model.tag_values(name).index.to_series() for name in _DESCRIBING_TAGS),
     ]
     bare = rows[(rows["notes"] == "") & ~rows["id"].isin(pd.concat(described).dropna())]
+    is_stated = bare["name"].str.count(r"\S+") >= _WORDS_IN_A_STATEMENT
+    bare = bare[~(is_stated & (bare["kind"] == "Requirement"))]
     return flag("element", bare, "It has no description. Say in its notes what it is for.")
 
 
@@ -129,7 +140,7 @@ def orphan(model: Model) -> pd.DataFrame:
         look_up(model.placements["element_id"], model.stand_ins, "stands_for"),
         model.diagrams["parent_id"],
     ]
-    is_used = look_up(rows["id"], model.stand_ins, "stands_for").isin(pd.concat(used).dropna())
+    is_used = rows["id"].isin(pd.concat(used).dropna()) | _is_tooling(rows)
     unused = rows[is_substantial(rows) & ~rows["kind"].isin(kinds.PORTS) & ~is_used]
     message = "It is on no diagram and related to nothing. Relate it, show it, or delete it."
     return flag("element", unused, message)

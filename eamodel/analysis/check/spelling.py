@@ -21,6 +21,13 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TECHNICAL = re.compile(r"[\d_@\\=<>{}#$]|\w[.:(]\w|://")
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _SHORTEST = 4
+# The English dictionary is American, and lacks many plurals.
+_AMERICAN = (
+    *((r"our", "or"), (r"([iy])s(?=e|ing|ation|able)", r"\1z"), (r"([tb])re(?=s?$)", r"\1er")),
+    *((r"ogue", "og"), (r"ll(?=ed|ing|er)", "l"), (r"ence", "ense"), (r"^arte", "arti")),
+    *((r"mme(?=s?$)", "m"), (r"^fulfil(?!l)", "fulfill"), (r"ies$", "y"), (r"s$", "")),
+)
+_FEWEST_FOREIGN_WORDS = 5
 
 
 @cache
@@ -50,6 +57,12 @@ def _prose(notes: str) -> Iterator[str]:
             yield from (w for w in words if len(w) >= _SHORTEST and w[1:].islower())
 
 
+def _forms(word: str) -> Iterator[str]:
+    yield from (word, *(part for part in re.split("['’]", word) if len(part) > 2))
+    for pattern, replacement in _AMERICAN:
+        yield re.sub(pattern, replacement, word)
+
+
 def spelling_rule(languages: Sequence[str], known_words: Sequence[str]) -> Rule:
     """The rule that checks notes against the dictionaries of some languages."""
 
@@ -60,13 +73,17 @@ def spelling_rule(languages: Sequence[str], known_words: Sequence[str]) -> Rule:
 
         @cache
         def is_known(word: str) -> bool:
-            forms = (word, word.removesuffix("s"), *re.split("['’]", word))
-            return any(form in source for form in forms if len(form) > 1 for source in sources)
+            return any(form in source for form in _forms(word) for source in sources)
 
         def unknown(notes: str) -> list[str]:
+            """The unknown words, or only "" for a text in another language."""
             words = dict.fromkeys(word.lower() for word in _prose(notes))
-            return [word for word in words if not is_known(word)]
+            wrong = [word for word in words if not is_known(word)]
+            return [""] if len(wrong) >= max(_FEWEST_FOREIGN_WORDS, 0.6 * len(words)) else wrong
 
+        foreign = (
+            f"Most of its notes is not in {', '.join(languages)}. Check in their language too."
+        )
         elements = model.elements
         for kind, rows in {
             "element": elements[elements["type"] != "Package"],
@@ -80,6 +97,6 @@ def spelling_rule(languages: Sequence[str], known_words: Sequence[str]) -> Rule:
             found = rows.loc[words.index, ["id", "guid"]].reset_index(drop=True)
             words = words.astype("str").reset_index(drop=True)
             message = '"' + words + '" may be misspelt. Correct it, or add it to the glossary.'
-            yield flag(kind, found, message, words)
+            yield flag(kind, found, message.mask(words == "", foreign), words)
 
     return spelling

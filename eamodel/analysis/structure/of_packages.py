@@ -1,0 +1,133 @@
+"""Cycles, coupling and the dependency structure matrix of packages."""
+
+from collections import Counter
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.cycles import Cycles
+from eamodel.analysis.selection import is_substantial
+from eamodel.model.model import Model
+from eamodel.model.packages import PATH_SEPARATOR, parent_ids
+from eamodel.model.vectors import Integers, Mask, locate, look_up, pick
+
+
+class Folders:
+    """Which row of `model.packages` each element counts for, and what is in scope."""
+
+    def __init__(self, model: Model, top: int | None, level: int | None) -> None:
+        packages, elements = model.packages, model.outline
+        # A line from or to a package's own element is a dependency of that package.
+        own = look_up(elements["id"], packages, "id", key="element_id")
+        homes = own.fillna(elements["package_id"])
+        scope = model.package_ids(top)
+        self.holds_element: Mask = homes.isin(scope).to_numpy(dtype=bool) | (top is None)
+        self.in_scope: Mask = packages["id"].isin(scope).to_numpy()
+        if level is not None:
+            homes = look_up(homes, _ancestors(model, top, level), "ancestor")
+        self.of_element: Integers = locate(homes, packages["id"])
+
+
+def _ancestors(model: Model, top: int | None, level: int) -> pd.DataFrame:
+    """By `id`, the package itself or its `ancestor` at a level below the top."""
+    parents, ids = parent_ids(model.packages), model.package_ids(None)
+    depths: dict[int | None, int] = {}
+    for id_ in ids:
+        depths[id_] = depths.get(parents[id_], -1) + 1
+    deepest = depths.get(top, 0) + level
+    ancestors: dict[int | None, int] = {}
+    for id_ in ids:
+        ancestors[id_] = id_ if depths[id_] <= deepest else ancestors[parents[id_]]
+    return pd.DataFrame({"id": ids, "ancestor": list(ancestors.values())}, dtype="int64")
+
+
+def short_names(paths: list[str]) -> list[str]:
+    """Each package's name, with as many of its parents as tell it from the others."""
+    parts = [path.split(PATH_SEPARATOR) for path in paths]
+    names, unsettled, length = [""] * len(paths), list(range(len(paths))), 0
+    while unsettled:
+        length += 1
+        for index in unsettled:
+            names[index] = PATH_SEPARATOR.join(parts[index][-length:])
+        uses = Counter(names[index] for index in unsettled)
+        unsettled = [i for i in unsettled if uses[names[i]] > 1 and len(parts[i]) > length]
+    return names
+
+
+def tables(model: Model, links: pd.DataFrame, folders: Folders) -> dict[str, pd.DataFrame]:
+    """The tables about packages, for those that are in scope."""
+    packages = model.packages
+    pairs = links[["dependent", "supplier"]].drop_duplicates()
+    pairs = pairs.assign(
+        source=folders.of_element[pairs["dependent"]], target=folders.of_element[pairs["supplier"]]
+    ).query("source != target and source >= 0 and target >= 0")
+    cells = pairs.groupby(["source", "target"]).size().reset_index(name="dependencies")
+    cycles = Cycles(cells["source"], cells["target"])
+    cells["in_cycle"] = cycles.number_of_edges > 0
+    cells = cells[folders.in_scope[cells["source"]] | folders.in_scope[cells["target"]]]
+
+    def per_package(positions: "Integers | pd.Series") -> Integers:
+        return np.bincount(positions[positions >= 0], minlength=len(packages))
+
+    coupling = pd.DataFrame(
+        {
+            "package": packages["path"],
+            "elements": per_package(folders.of_element[is_substantial(model.outline)]),
+            "afferent": per_package(pairs.drop_duplicates(["target", "dependent"])["target"]),
+            "efferent": per_package(pairs.drop_duplicates(["source", "supplier"])["source"]),
+        }
+    )
+    total = coupling["afferent"] + coupling["efferent"]
+    cycle = pd.Series(cycles.number_of(pd.Series(range(len(packages)))), dtype="Int64")
+    coupling = coupling.assign(
+        instability=coupling["efferent"] / total,
+        cycle=cycle.where(cycle > 0),
+        id=packages["id"],
+        guid=packages["guid"],
+    ).take(np.argsort(-total.to_numpy(), kind="stable"))
+    is_listed = folders.in_scope & ((total > 0) | (coupling["elements"].sort_index() > 0))
+    ends = {"dependent": cells["source"].to_numpy(), "supplier": cells["target"].to_numpy()}
+    return {
+        "package_cycles": cycles.tables(short_names(packages["path"].tolist()), folders.in_scope)[
+            0
+        ],
+        "coupling": coupling[is_listed[coupling.index]].reset_index(drop=True),
+        "package_dependencies": pd.DataFrame(
+            {
+                **{end: pick(packages["path"], at) for end, at in ends.items()},
+                **cells[["dependencies", "in_cycle"]].reset_index(drop=True),
+                **{f"{end}_id": packages["id"].to_numpy()[at] for end, at in ends.items()},
+            }
+        ).sort_values("dependencies", ascending=False, kind="stable", ignore_index=True),
+    }
+
+
+def matrix(dependencies: pd.DataFrame, size: int) -> tuple[pd.Series, pd.DataFrame]:
+    """The paths of the most coupled packages, suppliers first, and the cells between them."""
+    ends = pd.concat(
+        dependencies[[f"{end}_id", end, "dependencies"]].set_axis(["id", "path", "weight"], axis=1)
+        for end in ("dependent", "supplier")
+    )
+    chosen = ends.groupby("id")["weight"].sum().nlargest(size).index
+    cells = dependencies[dependencies[["dependent_id", "supplier_id"]].isin(chosen).all(axis=1)]
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    graph.add_nodes_from(chosen.tolist())
+    graph.add_edges_from(cells[["supplier_id", "dependent_id"]].to_numpy().tolist())
+    layers = nx.condensation(graph)
+    order = [
+        id_
+        for group in nx.topological_sort(layers)
+        for id_ in sorted(
+            layers.nodes[group]["members"],
+            key=lambda id_: (graph.in_degree(id_) - graph.out_degree(id_), id_),
+        )
+    ]
+    ids = pd.Series(order, dtype="int64")
+    return look_up(ids, ends, "path"), pd.DataFrame(
+        {
+            "row": locate(cells["dependent_id"], ids),
+            "column": locate(cells["supplier_id"], ids),
+            "value": cells["dependencies"].to_numpy(),
+        }
+    )

@@ -1,0 +1,47 @@
+"""Write a team's rules as the file that `read_rules` reads."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from eamodel.errors import OutputError
+from eamodel.inputs.rules import Rules
+from eamodel.inputs.text import FilePath
+from eamodel.reports.saving import replacing
+
+
+def write_settings(path: Path, content: Mapping[str, object]) -> Path:
+    """Write JSON with a line for each item of a list, so that it is easy to edit and to diff."""
+
+    def line(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    def lines(value: object) -> str:
+        if isinstance(value, list | tuple) and value:
+            return "[\n" + ",\n".join(f"    {line(item)}" for item in value) + "\n  ]"
+        return line(value)
+
+    members = ",\n".join(f"  {line(key)}: {lines(value)}" for key, value in content.items())
+    with replacing(path) as draft:
+        draft.write_text(f"{{\n{members}\n}}\n", encoding="utf-8", newline="\n")
+    return path
+
+
+def write_rules(path: FilePath, rules: Rules) -> Path:
+    """Write rules, such as those that `eamodel.suggest_rules` drafts, to a new JSON file.
+
+    Raises
+    ------
+    OutputError
+        If the file exists. A team's rules are never replaced by a draft.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> rules = ea.suggest_rules(ea.sample()).rules
+    >>> ea.read_rules(ea.write_rules(getfixture("tmp_path") / "draft.json", rules)) == rules
+    True
+    """
+    if Path(path).expanduser().exists():
+        raise OutputError(f"{path} exists, and may hold rules of yours. Choose another name.")
+    return write_settings(Path(path), rules.to_dict())
