@@ -1,20 +1,60 @@
 """Open a model, wherever it is kept."""
 
-import os
-from pathlib import Path
-
 from eamodel.model.model import Model
-from eamodel.sources.files import read_file
+from eamodel.sources.routing import Source, check_timeout, read_source
+from eamodel.sources.running import read_running
 
 
-def load(source: str | os.PathLike[str], *, encoding: str | None = None) -> Model:
-    """Load a model from a project file, or from the newest one in a folder.
+def load(
+    source: Source, *, schema: str | None = None, encoding: str | None = None, timeout: float = 15
+) -> Model:
+    """Load a model from a file or a database. Every source gives the same frames.
 
     The model is a snapshot: the source is never written to, and is free once this returns.
+
+    Parameters
+    ----------
+    source
+        A .qea, .qeax, .eap or .eapx file, or a folder, which means its newest one; a URL such as
+        "postgresql://user@host/database", or an SQLAlchemy Engine; one of EA's shortcut files or
+        connection strings. A password that is left out is taken from EAMODEL_PASSWORD.
+    schema
+        The schema that holds EA's tables on a server, if not the account's default.
+    encoding
+        The code page of an old .eap file, such as "cp1250". An error says when it is needed.
+    timeout
+        How many seconds a server may take to accept the connection.
 
     Raises
     ------
     SourceError
-        If the source cannot be read. The message names the cause.
+        If the source cannot be read in full. The message names the cause, and no password.
+    MissingExtraError
+        If the driver for a server is not installed.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> ea.load(ea.sample_path()).element("Order").name
+    'Order'
     """
-    return Model(read_file(Path(source), encoding))
+    return Model(read_source(source, schema=schema, encoding=encoding, timeout=timeout))
+
+
+def attach(*, timeout: float = 60) -> Model:
+    """Load the model that is open in a running EA on Windows, as last saved.
+
+    This reaches cloud and encrypted repositories. It never starts, closes or changes EA.
+
+    Parameters
+    ----------
+    timeout
+        How many seconds EA may take for each answer.
+
+    Raises
+    ------
+    SourceError
+        If this is not Windows, or EA is not running, has no model open or shows a dialog.
+    """
+    check_timeout(timeout)
+    return Model(read_running(timeout))

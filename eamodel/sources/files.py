@@ -1,16 +1,29 @@
 """Find the project file that a path means, and tell from its content what it is."""
 
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from eamodel.errors import SourceError
-from eamodel.sources import jet
+from eamodel.sources import jet, shortcuts
 from eamodel.sources.eap import read_eap
+from eamodel.sources.passwords import may_hold_password
 from eamodel.sources.qea import read_qea
 from eamodel.sources.snapshot import Snapshot
+from eamodel.sources.urls import EXAMPLE
 
 MODEL_SUFFIXES = (".qea", ".qeax", ".eap", ".eapx")
 
+_HEAD_BYTES = 16384
 _SQLITE = b"SQLite format 3\0"
+_FIREBIRD_PAGE = re.compile(rb"\x01\0(?:90|\0\0).{12}\0[\x04\x08\x10\x20\x40\x80].\x80", re.DOTALL)
+_TRANSFER = (
+    "Convert it in EA 16 or later: Settings > Model > Transfer > Full Project Transfer "
+    "via Connection, File to File, with a new .qea file as the target."
+)
 _NOT_MODELS = {
     (b"version https://git-lfs",): "is a Git LFS pointer, not the model itself. "
     "Run `git lfs pull` in its repository.",
@@ -20,6 +33,9 @@ _NOT_MODELS = {
     "Import it into a project in EA, and open that .qea file.",
     (b"PK\3\4",): "is a zip archive or an Office document, not a project file. "
     "If it holds a model, unpack it first.",
+    (
+        b"\0\1\0\0Standard ACE DB",
+    ): f"is an Access 2007 database, which eamodel cannot read. {_TRANSFER}",
 }
 
 
@@ -40,12 +56,65 @@ def find_model(path: Path) -> Path:
     return max(models, key=lambda file: (file.stat().st_mtime_ns, file.name))
 
 
+def located(path: Path) -> Path:
+    """The file that a path means. It exists."""
+    # Unlike pathlib's, these two raise no error that would repeat the text.
+    path = Path(os.path.expanduser(path))  # noqa: PTH111
+    if may_hold_password(str(path)) and not os.path.exists(path):  # noqa: PTH110
+        raise SourceError(
+            "The source is neither a file that exists nor a URL or connection string that eamodel "
+            f"knows. It is not repeated here, as it may hold a password. A URL is text: {EXAMPLE}"
+        )
+    if re.search("[\0-\x1f]", str(path)):
+        raise SourceError(
+            f"{str(path)!r} holds a control character. In Python, write a Windows path with "
+            'an r in front: r"C:\\models\\new.qea"'
+        )
+    with _opening(path):
+        return find_model(path)
+
+
+def shortcut_in(path: Path) -> str | None:
+    """The connection string in a file, if that is one of EA's shortcuts."""
+    head = _head(path)
+    is_wide = head.startswith(codecs.BOM_UTF16_LE)
+    text = head.decode("utf-16" if is_wide else "utf-8-sig", errors="replace").strip()
+    if not text.startswith(shortcuts.PREFIX):
+        return None
+    # Further lines list the diagrams that EA opens.
+    line = text.splitlines()[0]
+    if "\ufffd" in line:
+        raise SourceError(
+            f"The shortcut {path.name} is not UTF-8. Save it with that encoding in a text editor, "
+            "or load what it leads to."
+        )
+    return line
+
+
 def read_file(path: Path, encoding: str | None = None) -> Snapshot:
-    """Take a snapshot of a project file, or of the newest one in a folder."""
+    """Take a snapshot of a project file. `encoding` is the code page of an old .eap file."""
+    head = _head(path)
+    with _opening(path):
+        if head.startswith(_SQLITE):
+            return read_qea(path)
+        if head.startswith(jet.SIGNATURE):
+            return read_eap(path, encoding)
+    if _FIREBIRD_PAGE.match(head) or path.suffix.lower() == ".feap":
+        raise SourceError(
+            f"{path.name} is a Firebird project, which eamodel cannot read. {_TRANSFER}"
+        )
+    raise SourceError(f"{path.name} {_diagnose(head)}")
+
+
+def _head(path: Path) -> bytes:
+    with _opening(path), path.open("rb") as file:
+        return file.read(_HEAD_BYTES)
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
     try:
-        path = find_model(path.expanduser())
-        with path.open("rb") as file:
-            head = file.read(1024)
+        yield
     except FileNotFoundError:
         raise SourceError(f"{path} does not exist. Check the name and the folder.") from None
     except OSError as error:
@@ -53,20 +122,15 @@ def read_file(path: Path, encoding: str | None = None) -> Snapshot:
             f"{path} cannot be opened ({error.strerror}). "
             "Check your access to it, and close programs that hold it."
         ) from error
-    if head.startswith(_SQLITE):
-        return read_qea(path)
-    if head.startswith(jet.SIGNATURE):
-        return read_eap(path, encoding)
-    raise SourceError(f"{path.name} {_diagnose(head)}")
 
 
 def _diagnose(head: bytes) -> str:
     if not head:
         return "is empty. Copy or download it again."
-    if _SQLITE.startswith(head):
+    if _SQLITE.startswith(head) or jet.SIGNATURE.startswith(head):
         return "is damaged or cut short. Copy or download it again."
     text = head.removeprefix(b"\xef\xbb\xbf").lstrip()
     for openings, advice in _NOT_MODELS.items():
         if text.startswith(openings):
             return advice
-    return f"is not an Enterprise Architect project. Name a {' or '.join(MODEL_SUFFIXES)} file."
+    return f"is not an Enterprise Architect project. Name a {'/'.join(MODEL_SUFFIXES)} file."

@@ -1,0 +1,149 @@
+"""What differs between database systems: the driver, a consistent read, and error codes."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+#: How long a server may keep a load waiting for a lock, or for its next bytes.
+STALL_SECONDS = 120
+
+
+class System(NamedTuple):
+    """A kind of server.
+
+    Attributes
+    ----------
+    driver, extra
+        What a plain URL means, and the extra that installs it.
+    options
+        That driver's arguments, for a time-out in seconds.
+    begin
+        Starts the transaction that reads the tables, which are given as they are in SQL.
+        Answers whether all of them will keep one state in it.
+    streams
+        Whether rows can be fetched bit by bit without further statements.
+    absent, denied, refused
+        Patterns of the errors for a table that is not there, for a table that the account may
+        not read, and for a wrong user or password.
+    schemas
+        Asks in which schemas the account sees a model.
+    """
+
+    name: str
+    driver: str
+    extra: str
+    options: Callable[[float], Mapping[str, object]]
+    begin: Callable[[sa.Connection, str | None, Mapping[str, str]], bool]
+    streams: bool
+    absent: str
+    denied: str
+    refused: str
+    schemas: str = (
+        "SELECT TABLE_SCHEMA FROM INFORMATION_SCHEMA.TABLES WHERE LOWER(TABLE_NAME) = 't_object'"
+    )
+
+
+def _begin_postgresql(db: sa.Connection, _: str | None, tables: Mapping[str, str]) -> bool:
+    db.execution_options(isolation_level="REPEATABLE READ")
+    db.exec_driver_sql("SET TRANSACTION READ ONLY")
+    db.exec_driver_sql(f"SET LOCAL lock_timeout = '{STALL_SECONDS}s'")
+    # Else a large table starts wherever another reader is, which changes the fingerprint.
+    db.exec_driver_sql("SET LOCAL synchronize_seqscans = off")
+    # The lock that any SELECT takes, but early: a table that is truncated later would look empty.
+    db.exec_driver_sql(f"LOCK TABLE {', '.join(tables.values())} IN ACCESS SHARE MODE", ())
+    return True
+
+
+def _begin_mysql(db: sa.Connection, schema: str | None, tables: Mapping[str, str]) -> bool:
+    db.execution_options(isolation_level="REPEATABLE READ")
+    db.exec_driver_sql("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY")
+    without_transactions = sa.text(
+        "SELECT TABLE_NAME FROM INFORMATION_SCHEMA.TABLES "
+        "WHERE TABLE_SCHEMA = COALESCE(:schema, DATABASE()) AND ENGINE <> 'InnoDB'"
+    )
+    return tables.keys().isdisjoint(db.scalars(without_transactions, {"schema": schema}).all())
+
+
+def _begin_mssql(db: sa.Connection, *_: object) -> bool:
+    has_snapshots = db.exec_driver_sql(
+        "SELECT snapshot_isolation_state FROM sys.databases WHERE database_id = DB_ID()"
+    ).scalar()
+    db.rollback()
+    db.execution_options(isolation_level="SNAPSHOT" if has_snapshots == 1 else "SERIALIZABLE")
+    # In a deadlock with somebody who saves in EA, the load is the one to give way.
+    db.exec_driver_sql("SET DEADLOCK_PRIORITY LOW")
+    db.exec_driver_sql(f"SET LOCK_TIMEOUT {STALL_SECONDS * 1000}")
+    return True
+
+
+def _begin_oracle(db: sa.Connection, *_: object) -> bool:
+    db.execution_options(isolation_level="READ COMMITTED")  # Ends an engine's autocommit.
+    db.exec_driver_sql("SET TRANSACTION READ ONLY")
+    return True
+
+
+POSTGRESQL = System(
+    name="PostgreSQL",
+    driver="postgresql+psycopg",
+    extra="postgres",
+    options=lambda seconds: {
+        "connect_timeout": math.ceil(seconds),
+        "client_encoding": "utf8",
+        "application_name": "eamodel",
+        "keepalives_idle": 30,
+        "keepalives_interval": 10,
+    },
+    begin=_begin_postgresql,
+    streams=False,
+    absent=r"\b42P01\b",
+    denied=r"\b42501\b",
+    refused=r"\b28P01\b|authentication failed|no password supplied",
+)
+MYSQL = System(
+    name="MySQL",
+    driver="mysql+pymysql",
+    extra="mysql",
+    options=lambda seconds: {
+        "connect_timeout": seconds,
+        "read_timeout": max(seconds, STALL_SECONDS),
+        "charset": "utf8mb4",
+    },
+    begin=_begin_mysql,
+    streams=True,
+    absent=r"\(1146\b",
+    denied=r"\(114[23]\b",
+    refused=r"\((1045|1698)\b",
+)
+MSSQL = System(
+    name="SQL Server",
+    driver="mssql+mssqlpython",
+    extra="mssql",
+    options=lambda seconds: {"timeout": math.ceil(seconds)},
+    begin=_begin_mssql,
+    streams=False,
+    absent=r"\b42S02\b|Base table or view not found|Invalid object name",
+    denied=r"\((229|230)\)|permission was denied",
+    refused=r"\b28000\b|Invalid authorization specification|Login failed",
+)
+ORACLE = System(
+    name="Oracle",
+    driver="oracle+oracledb",
+    extra="oracle",
+    options=lambda seconds: {"tcp_connect_timeout": seconds, "expire_time": 1},
+    begin=_begin_oracle,
+    streams=False,
+    absent=r"(?!)",  # Oracle answers alike for a table that is absent and one that is closed.
+    denied=r"ORA-(00942|01031|41900)",
+    refused=r"ORA-01017|DPY-4001",
+    schemas="SELECT owner FROM all_tables WHERE table_name = 'T_OBJECT'",
+)
+
+#: By the first word of a URL.
+SYSTEMS = {
+    **dict.fromkeys(("postgresql", "postgres"), POSTGRESQL),
+    **dict.fromkeys(("mysql", "mariadb"), MYSQL),
+    **dict.fromkeys(("mssql", "sqlserver"), MSSQL),
+    "oracle": ORACLE,
+}
