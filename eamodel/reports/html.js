@@ -80,7 +80,7 @@ function sort(header) {
 
 function sectionOf(shape) {
   const scope = shape.closest("figure").dataset.scope;
-  return document.getElementById(`${scope}element-${shape.dataset.element}`);
+  return document.getElementById(`${scope}element-${shape.dataset.elementId}`);
 }
 
 document.addEventListener("input", ({ target }) => {
@@ -93,12 +93,12 @@ document.addEventListener("mouseover", ({ target }) => {
   if (!svg) return;
   const isShrunk = svg.clientWidth + 1 < svg.width.baseVal.value;
   svg.closest("figure").classList.toggle("shrunk", isShrunk);
-  const shape = target.closest("[data-element]");
+  const shape = target.closest("[data-element-id]");
   shape?.classList.toggle("linked", Boolean(sectionOf(shape)));
 });
 
 document.addEventListener("click", ({ target }) => {
-  const shape = target.closest("[data-element]");
+  const shape = target.closest("[data-element-id]");
   if (shape && sectionOf(shape)) location.hash = sectionOf(shape).id;
   else if (target.closest("figure svg")) target.closest(".shrunk, .enlarged")?.classList.toggle("enlarged");
   else if (target.matches(".data th")) sort(target);

@@ -102,7 +102,7 @@ def _body(blocks: Iterable[Block], level: int, room: Room, scope: str) -> Iterat
         elif isinstance(block, Facts):
             yield from _facts(block.values, room)
         elif isinstance(block, Picture):
-            yield illustration(block, scope, titled=block.title != section)
+            yield illustration(block, scope, titled=not (section or "").endswith(block.title))
         else:
             title = block.heading if isinstance(block, Table) else block.title
             if title != section:

@@ -59,7 +59,7 @@ def column_widths(grid: Grid, available: float, size: float) -> list[float]:
 
 
 def turned_label(label: str) -> str:
-    """A matrix's column heading, on one line. Similar names often differ at the end, which stays."""
+    """A matrix's column heading on one line. It keeps its end, where like names differ."""
     line = " ".join(label.split())
     kept = _MAX_TURNED // 2
     return line if len(line) <= _MAX_TURNED else f"{line[:kept]}…{line[1 - kept :]}"

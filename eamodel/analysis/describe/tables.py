@@ -1,0 +1,179 @@
+"""The tables of a description, each made for all its elements at once."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.selection import Names, has_type, in_package, is_substantial
+from eamodel.model.model import Model, PackageRef
+from eamodel.model.vectors import join_by, locate, look_up, map_distinct
+
+_ELEMENT = [
+    *("name", "kind", "stereotypes", "package", "parent", "classifier", "alias", "notes", "status"),
+    *("priority", "phase", "version", "keywords", "author", "modified", "id", "guid", "package_id"),
+    "parent_id",
+]
+_ENDS = [f"{end}_{what}" for end in ("source", "target") for what in ("role", "multiplicity")]
+
+
+def build(model: Model, package: PackageRef | None, types: Names | None) -> dict[str, pd.DataFrame]:
+    """Every table by its name."""
+    elements = in_package(model, model.elements, package)
+    elements = elements[is_substantial(elements)]
+    diagrams = in_package(model, model.diagrams, package)
+    placed = model.placements.drop_duplicates(["diagram_id", "element_id"])
+    packages = model.packages
+    packages = packages.take(locate(pd.Series(model.package_ids(package)), packages["id"]))
+    if types is not None:
+        elements = elements[has_type(model, types)[elements.index]]
+        showing = placed.loc[placed["element_id"].isin(elements["id"]), "diagram_id"]
+        diagrams = diagrams[diagrams["id"].isin(showing)]
+        packages = _leading_to(packages, {*elements["package_id"], *diagrams["package_id"]})
+    elements, diagrams = _in_order(elements, packages), _in_order(diagrams, packages)
+    elements = elements.take(_owners_first(elements)).reset_index(drop=True)
+    owners = pd.concat([packages["element_id"].dropna(), elements["id"]])
+
+    def of_elements(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
+        places = locate(rows["element_id"], owners)
+        rows = rows.iloc[np.argsort(places, kind="stable")[(places < 0).sum() :]]
+        rows = rows.assign(element=_label(model, rows["element_id"]))
+        return rows[["element", *columns, "element_id"]].reset_index(drop=True)
+
+    tags = model.tags.query("owner_kind == 'element' and value != ''")
+    documents = model.documents.query("type == 'ModelDocument'")
+    return {
+        "elements": elements.assign(
+            name=_label(model, elements["id"]),
+            parent=_label(model, elements["parent_id"]),
+            classifier=_label(model, elements["classifier_id"]),
+            stereotypes=map_distinct(", ".join, elements["stereotypes"]),
+        )[_ELEMENT],
+        "packages": packages.assign(
+            elements=_counts(packages, elements["package_id"]),
+            diagrams=_counts(packages, diagrams["package_id"]),
+        )[
+            [
+                "name",
+                "path",
+                "elements",
+                "diagrams",
+                "notes",
+                "id",
+                "guid",
+                "parent_id",
+                "element_id",
+            ]
+        ].reset_index(drop=True),
+        "diagrams": diagrams.assign(elements=_counts(diagrams, placed["diagram_id"]))[
+            ["name", "notation", "package", "elements", "notes", "id", "guid", "package_id"]
+        ],
+        "attributes": of_elements(
+            _attributes(model), "name", "type", "multiplicity", "default", "notes", "type_id"
+        ),
+        "operations": of_elements(_operations(model), "name", "parameters", "returns", "notes"),
+        "tags": of_elements(tags.rename(columns={"owner_id": "element_id"}), "name", "value"),
+        "relationships": _relationships(model, owners),
+        "scenarios": of_elements(
+            _steps(model),
+            *("scenario", "type", "branches_at", "rejoins_at", "number", "actor", "text"),
+            *("branches", "notes", "is_readable", "scenario_id"),
+        ),
+        "constraints": of_elements(_constraints(model), "feature", "type", "text", "notes"),
+        "responsibilities": of_elements(model.responsibilities, "name", "status", "notes"),
+        "tests": of_elements(model.tests, "name", "level", "status", "last_run"),
+        "documents": of_elements(documents, "name", "text", "is_readable"),
+        "glossary": model.glossary.sort_values("term", key=_natural, kind="stable")[
+            ["term", "type", "meaning"]
+        ].reset_index(drop=True),
+    }
+
+
+def _label(model: Model, ids: pd.Series) -> pd.Series:
+    return look_up(ids, model.labels, "label")
+
+
+def _counts(rows: pd.DataFrame, ids: pd.Series) -> pd.Series:
+    return rows["id"].map(ids.value_counts()).fillna(0).astype("int64")
+
+
+def _natural(names: pd.Series) -> pd.Series:
+    """A key by which UC2 comes before UC10, whatever the case."""
+    padded = names.str.lower().str.replace(r"(\d+)", r"000000000\1", regex=True)
+    return padded.str.replace(r"0*(\d{10})", r"\1", regex=True)
+
+
+def _in_order(rows: pd.DataFrame, packages: pd.DataFrame) -> pd.DataFrame:
+    """By package, then as in EA's browser. Those whose package is gone come last."""
+    place = locate(rows["package_id"], packages["id"])
+    keyed = rows.assign(place=np.where(place < 0, len(packages), place), key=_natural(rows["name"]))
+    return keyed.sort_values(["place", "position", "key", "id"], ignore_index=True)
+
+
+def _owners_first(elements: pd.DataFrame) -> list[int]:
+    """The rows, with each nested element after its owner if that is in the same package."""
+    parents, places = locate(elements["parent_id"], elements["id"]), elements["place"].to_numpy()
+    is_nested = (parents >= 0) & (places[parents] == places)
+    children = defaultdict(list)
+    for row in np.flatnonzero(is_nested).tolist():
+        children[int(parents[row])].append(row)
+    ordered: dict[int, None] = {}
+    # Nested rows start a walk too, last, or those that own each other would be lost.
+    waiting = np.lexsort((is_nested, places)).tolist()[::-1]
+    while waiting:
+        if (row := waiting.pop()) not in ordered:
+            ordered[row] = None
+            waiting.extend(reversed(children.get(row, ())))
+    return list(ordered)
+
+
+def _leading_to(packages: pd.DataFrame, wanted: set[object]) -> pd.DataFrame:
+    """Some of the packages, which are in the tree's order, and those above them."""
+    for id_, parent in packages[["id", "parent_id"]].to_numpy(dtype=object)[::-1]:
+        if id_ in wanted:
+            wanted.add(parent)
+    return packages[packages["id"].isin([id_ for id_ in wanted if id_ is not pd.NA])]
+
+
+def _attributes(model: Model) -> pd.DataFrame:
+    rows = model.attributes
+    lower, upper = rows["lower"], rows["upper"]
+    is_range = (lower != upper) & (lower != "") & (upper != "")
+    bounds = (lower + ".." + upper).where(is_range, upper.where(upper != "", lower))
+    return rows.assign(multiplicity=bounds.mask(rows["is_literal"], ""))
+
+
+def _operations(model: Model) -> pd.DataFrame:
+    rows, parameters = model.operations, model.parameters.dropna(subset="operation_id")
+    typed = (parameters["name"] + ": " + parameters["type"]).str.strip(": ")
+    lists = join_by(parameters["operation_id"], typed, ", ")
+    return rows.assign(parameters=look_up(rows["id"], lists, "text"), returns=rows["type"])
+
+
+def _constraints(model: Model) -> pd.DataFrame:
+    rows = model.constraints
+    attribute, operation = (
+        look_up(rows["owner_id"].where(rows["owner_kind"] == kind), features, "name")
+        for kind, features in (("attribute", model.attributes), ("operation", model.operations))
+    )
+    return rows.assign(feature=attribute + operation)
+
+
+def _steps(model: Model) -> pd.DataFrame:
+    steps = model.steps[["scenario_id", "number", "actor", "text", "branches"]]
+    steps = steps.assign(branches=map_distinct(", ".join, steps["branches"]))
+    scenarios = model.scenarios.rename(columns={"id": "scenario_id", "name": "scenario"})
+    rows = scenarios.merge(steps.astype({"number": "Int64"}), "left", "scenario_id")
+    return rows.fillna({"actor": "", "text": "", "branches": ""})
+
+
+def _relationships(model: Model, owners: pd.Series) -> pd.DataFrame:
+    rows = model.connectors.query("relationship != 'note link'")
+    rows = rows[rows["source_id"].isin(owners) | rows["target_id"].isin(owners)]
+    ends = {
+        end: _label(model, rows[f"{end}_id"]).replace("", "(missing)")
+        for end in ("source", "target")
+    }
+    columns = ["source", "relationship", "target", "name", "guard", *_ENDS, "notes"]
+    keys = ["id", "guid", "source_id", "target_id"]
+    return rows.assign(**ends)[[*columns, *keys]].reset_index(drop=True)

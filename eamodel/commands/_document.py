@@ -1,0 +1,42 @@
+"""The output of the subcommands whose job is a document."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from eamodel.commands import _shared
+
+if TYPE_CHECKING:
+    from eamodel.analysis.result import Result
+
+
+def add_document(parser: ArgumentParser) -> None:
+    """Add -o and the options that `deliver_document` follows."""
+    add = parser.add_argument
+    add(
+        "-o",
+        "--output",
+        type=_shared.report_path,
+        metavar="FILE",
+        help=".xlsx, .docx, .pptx, .pdf, .html, .md, .confluence or .json",
+    )
+    add("--title", default="", help="the title of the document")
+    add("--template", type=Path, metavar="DOCX", help="take styles, header and footer from this")
+    add("--rows", type=_shared.count, metavar="N", help="show this many rows of each table")
+
+
+def deliver_document(options: Namespace, *results: "Result") -> None:
+    """Write results to the file of -o and print their figures, or else print their first rows."""
+    from eamodel.reports.report import report
+
+    if options.output:
+        report(
+            options.output,
+            *results,
+            title=options.title,
+            template=options.template,
+            rows=options.rows,
+        )
+    _shared.deliver(Namespace(output=None, rows=0 if options.output else options.rows), *results)
+    if options.output:
+        print(f"\nWrote {options.output}")

@@ -1,0 +1,184 @@
+"""The model's frames and graph in files that other tools read."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+import pandas as pd
+from pandas.api import types
+
+from eamodel.analysis.selection import Names, listed, unknown_name
+from eamodel.drawing.svg import printable
+from eamodel.errors import InputError, OutputError
+from eamodel.model.model import FRAMES, Model
+from eamodel.model.vectors import as_objects, map_distinct
+from eamodel.reports.saving import replacing
+from eamodel.sources.snapshot import sqlite_uri
+
+_SQLITE = (".sqlite", ".db")
+_EXTENSIONS = (".xlsx", ".csv", *_SQLITE, ".graphml")
+# A spreadsheet takes a CSV cell that starts with one of these for a formula.
+_FORMULA_START = r"\s*[=+\-@]|[\t\r\n]"
+_SIGNED_NUMBER = r"[+-]\d*(\.\d+)?"
+_MOMENT = "%Y-%m-%d %H:%M:%S"
+
+
+def check_export_format(path: Path) -> None:
+    """Refuse an extension that `export` cannot write, before any work is done."""
+    if path.suffix.lower() not in _EXTENSIONS:
+        raise InputError(
+            f"{path.name} has no known extension. Choose from: {', '.join(_EXTENSIONS)}."
+        )
+
+
+def export(
+    model: Model, path: str | os.PathLike[str], *, frames: Names | None = None
+) -> list[Path]:
+    """Write a model's frames for Excel or Power BI, or its graph for yEd or Gephi.
+
+    EA's security tables and the data of add-ins are never among them.
+
+    Parameters
+    ----------
+    path
+        Its extension picks the format: .xlsx, .csv, .sqlite, .db or .graphml. For several frames,
+        shop.csv stands for shop-elements.csv, shop-packages.csv and so on.
+    frames
+        Only these, such as "elements". For GraphML, "connectors" (the default) or "dependencies".
+
+    Returns
+    -------
+    The files that were written.
+
+    Examples
+    --------
+    >>> import eamodel as ea, pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     files = ea.export(ea.sample(), pathlib.Path(folder, "shop.csv"))
+    >>> files[0].name
+    'shop-elements.csv'
+    """
+    if not isinstance(model, Model):
+        raise InputError('The model comes first: ea.export(model, "model.xlsx").')
+    path = Path(path).expanduser()
+    check_export_format(path)
+    extension = path.suffix.lower()
+    names = _frame_names(frames)
+    if extension == ".csv":
+        return _write_csv(path, _flat_frames(model, names))
+    if extension in _SQLITE:
+        _refuse_a_repository(path)
+    with replacing(path) as draft:
+        if extension == ".graphml":
+            _write_graphml(draft, model, ["connectors"] if frames is None else names)
+        elif extension == ".xlsx":
+            from eamodel.reports.excel import write_frames
+
+            write_frames(draft, _flat_frames(model, names), model.name)
+        else:
+            _write_sqlite(draft, _flat_frames(model, names), path)
+    return [path]
+
+
+def _frame_names(frames: Names | None) -> list[str]:
+    names = list(FRAMES) if frames is None else [name.lower() for name in listed(frames)]
+    for name in names or [""]:
+        if name not in FRAMES:
+            raise unknown_name("There is no frame", name, pd.Series(FRAMES))
+    return list(dict.fromkeys(names))
+
+
+def _flat_frames(model: Model, names: Iterable[str]) -> dict[str, pd.DataFrame]:
+    """Frames with one plain value in each cell."""
+    flat = {}
+    for name in names:
+        frame = getattr(model, name)
+        if name == "documents":
+            # Add-ins, baselines and model mail keep their records in the same table.
+            frame = frame[frame["type"] == "ModelDocument"]
+        lists = (column for column in frame if frame[column].dtype == object)
+        flat[name] = frame.assign(**{one: map_distinct(", ".join, frame[one]) for one in lists})
+    return flat
+
+
+def _write_csv(path: Path, frames: Mapping[str, pd.DataFrame]) -> list[Path]:
+    paths = (
+        [path.with_stem(f"{path.stem}-{name}") for name in frames] if len(frames) > 1 else [path]
+    )
+    with ExitStack() as drafts:
+        for target, frame in zip(paths, frames.values(), strict=True):
+            guarded = {name: _never_formulas(frame[name]) for name in frame.select_dtypes("str")}
+            # The byte order mark is how Excel knows UTF-8.
+            frame.assign(**guarded).to_csv(
+                drafts.enter_context(replacing(target)),
+                index=False,
+                encoding="utf-8-sig",
+                lineterminator="\r\n",
+                date_format=_MOMENT,
+            )
+    return paths
+
+
+def _never_formulas(texts: pd.Series) -> pd.Series:
+    is_risky = texts.str.match(_FORMULA_START) & ~texts.str.fullmatch(_SIGNED_NUMBER)
+    return texts.mask(is_risky, "'" + texts[is_risky])
+
+
+def _refuse_a_repository(path: Path) -> None:
+    """An EA project is an SQLite file too, and may be the very one that is being exported."""
+    with (
+        suppress(sqlite3.Error),
+        closing(sqlite3.connect(sqlite_uri(path, "mode=ro"), uri=True)) as db,
+    ):
+        if db.execute("SELECT 1 FROM sqlite_master WHERE lower(name) = 't_object'").fetchone():
+            raise InputError(
+                f"{path} is an EA model, which is never replaced. Choose another name."
+            )
+
+
+def _write_sqlite(draft: Path, frames: Mapping[str, pd.DataFrame], path: Path) -> None:
+    try:
+        with closing(sqlite3.connect(draft)) as db, db:
+            db.execute("PRAGMA journal_mode=OFF")
+            for name, frame in frames.items():
+                columns = ", ".join(f'"{one}" {_sql_type(frame[one])}' for one in frame)
+                db.execute(f'CREATE TABLE "{name}" ({columns})')
+                moments = {
+                    one: frame[one].dt.strftime(_MOMENT) for one in frame.select_dtypes("datetime")
+                }
+                values = (as_objects(column) for _, column in frame.assign(**moments).items())
+                places = ", ".join("?" * frame.shape[1])
+                db.executemany(f'INSERT INTO "{name}" VALUES ({places})', zip(*values, strict=True))
+    except sqlite3.OperationalError as error:
+        raise OutputError(f"{path} cannot be written: {error}.") from error
+
+
+def _sql_type(values: pd.Series) -> str:
+    if types.is_datetime64_any_dtype(values):
+        return "DATETIME"
+    if types.is_float_dtype(values):
+        return "REAL"
+    return "INTEGER" if types.is_numeric_dtype(values) else "TEXT"
+
+
+def _write_graphml(draft: Path, model: Model, names: list[str]) -> None:
+    import networkx as nx
+
+    if names not in (["connectors"], ["dependencies"]):
+        raise InputError('The edges of GraphML are either "connectors" or "dependencies".')
+    source = model.graph if names == ["connectors"] else model.dependency_graph
+    labels = model.labels.set_index("id")["label"].to_dict()
+    graph: nx.MultiDiGraph[int] = nx.MultiDiGraph(name=printable(model.name))
+    graph.add_nodes_from(
+        (node, _xml_values({"label": labels[node], **data})) for node, data in source.nodes.items()
+    )
+    graph.add_edges_from((*edge, _xml_values(data)) for edge, data in source.edges.items())
+    nx.write_graphml(graph, draft)
+
+
+def _xml_values(data: Mapping[str, object]) -> dict[str, object]:
+    """GraphML has no absent value, and XML no control characters."""
+    present = ((name, value) for name, value in data.items() if value is not None)
+    return {name: printable(value) if isinstance(value, str) else value for name, value in present}
