@@ -1,5 +1,6 @@
 from .analysis.assess import assess as assess
 from .analysis.check import check as check
+from .analysis.check import rule as rule
 from .analysis.compare_cmdb import compare_cmdb as compare_cmdb
 from .analysis.compare_code import compare_code as compare_code
 from .analysis.compare_requirements import compare_requirements as compare_requirements
@@ -25,11 +26,13 @@ from .errors import MissingExtraError as MissingExtraError
 from .errors import NotFoundError as NotFoundError
 from .errors import OutputError as OutputError
 from .errors import SourceError as SourceError
+from .inputs.accepted import read_accepted as read_accepted
 from .inputs.cmdb import read_cmdb as read_cmdb
 from .inputs.code import read_code as read_code
 from .inputs.docs import read_docs as read_docs
 from .inputs.norms import read_norms as read_norms
 from .inputs.requirements import read_requirements as read_requirements
+from .inputs.rules import Rules as Rules
 from .inputs.rules import read_rules as read_rules
 from .model.loading import attach as attach
 from .model.loading import load as load
@@ -39,6 +42,9 @@ from .model.objects import Element as Element
 from .model.objects import Package as Package
 from .model.sample import sample as sample
 from .model.sample import sample_path as sample_path
+from .reports.accepted import write_accepted as write_accepted
 from .reports.export import export as export
+from .reports.junit import write_junit as write_junit
 from .reports.report import report as report
+from .reports.rules import write_rules as write_rules
 from .widgets.explorer import explore as explore

@@ -28,10 +28,14 @@ def heading(name: str) -> str:
 
 @dataclass(frozen=True)
 class Section:
-    """A heading for the blocks that follow. Level 1 is directly under the result's title."""
+    """A heading for the blocks that follow. Level 1 is directly under the result's title.
+
+    `key`, such as "element-12", is what a table's `links` name it by.
+    """
 
     title: str
     level: int = 1
+    key: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,8 @@ class Table:
         For a column, an Excel formula without "=" for every row, or one (or None) per row.
         `{size}` is the row's own cell in column size, `{norms[hours]}` is all of the column
         hours in the table norms, and `{norms[hours][2]}` is its third cell.
+    links
+        For a column, the column that holds the `key` of the section that each cell leads to.
     """
 
     name: str
@@ -83,6 +89,7 @@ class Table:
     formats: Mapping[str, str] = field(default_factory=dict)
     tones: Mapping[str, Mapping[object, Tone]] = field(default_factory=dict)
     formulas: Mapping[str, str | Sequence[str | None]] = field(default_factory=dict)
+    links: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def heading(self) -> str:

@@ -10,12 +10,12 @@ import pandas as pd
 from eamodel.analysis import impact_tables
 from eamodel.analysis.blocks import Highlight, Picture, Table
 from eamodel.analysis.impact_picture import depth_highlight, impact_picture
-from eamodel.analysis.paths import describe_paths, relies_on_inference
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import Names, counted, has_type, listed, relationship_names
 from eamodel.analysis.starts import Start, Starts, resolve_starts
 from eamodel.analysis.walk import NO_ARCS, Direction, Network, Trail, network, walk
 from eamodel.errors import InputError
+from eamodel.model.cache import side_by_side
 from eamodel.model.model import Model
 from eamodel.model.objects import Attribute, Feature
 from eamodel.model.vectors import Integers, Mask, locate, look_up, pick
@@ -106,6 +106,11 @@ def impact(
     True
     """
     _check(direction, depth=depth, hub_limit=hub_limit)
+    # Nothing is cached yet for a model's first question, so read its parts at the same time.
+    side_by_side(
+        lambda: len(impact_tables.element_details(model, owner_tag)),
+        lambda: network(model, bool(implicit)).size,
+    )
     names = None if relationships is None else relationship_names(model, relationships)
     is_listed = None if types is None else has_type(model, types).to_numpy()
     starts = resolve_starts(model, start)
@@ -121,25 +126,22 @@ def impact(
     )
     whole_trail = question.ask(None)
     trail = whole_trail.within(depth)
-    shown = trail.is_first & (trail.depth > 0)
-    if is_listed is not None:
-        shown &= is_listed[trail.node]
-    hops = _hops(model, net, trail, np.flatnonzero(shown))
-    if starts.features:
-        hops["uses_feature"] = trail.is_favoured[shown]
-    tables = impact_tables.build(model, nodes, hops, owner_tag)
+    tables = impact_tables.build(model, net, trail, is_listed, owner_tag)
+    affected = tables["affected"]
+    if not starts.features:
+        del affected["uses_feature"]
     return Impact(
         title=_TITLES[direction].format(starts.title),
         summary={
-            "affected_elements": len(hops),
-            "directly_affected": int((hops["depth"] == 1).sum()),
+            "affected_elements": len(affected),
+            "directly_affected": int((affected["depth"] == 1).sum()),
             "packages": len(tables["by_package"]),
             "diagrams": len(tables["diagrams"]),
         },
         warnings=(
             *starts.warnings,
             *_cut_offs(model, question, trail, whole_trail.reached, depth),
-            *_caveats(tables["affected"], trail.reached),
+            *_caveats(affected, trail.reached),
         ),
         arguments={
             "start": starts.paths or starts.title,
@@ -217,23 +219,6 @@ def _feature_arcs(
         is_own_type = (at["detail"] == feature.name).to_numpy() & (leaving % 2 == 1)
         found.append(leaving[is_attached | ((is_user | is_own_type) & usable[leaving])])
     return np.unique(np.concatenate(found))
-
-
-def _hops(model: Model, net: Network, trail: Trail, steps: Integers) -> pd.DataFrame:
-    """How the walk arrived at some of its steps."""
-    arcs = trail.arc[steps]
-    return pd.DataFrame(
-        {
-            "node": trail.node[steps],
-            "depth": trail.depth[steps],
-            "relationship": pick(net.dependencies["relationship"], arcs // 2),
-            "path": pick(describe_paths(model, net, trail), steps),
-            "role": pick(pd.Series(["dependent", "supplier"], dtype="str"), arcs % 2),
-            "weak": net.weak[arcs],
-            "inferred": relies_on_inference(net, trail).to_numpy()[steps],
-            "via_id": model.outline["id"].to_numpy()[net.tail[arcs]],
-        }
-    )
 
 
 def _cut_offs(

@@ -85,12 +85,14 @@ def _by_package(title: str, rows: pd.DataFrame, edges: pd.DataFrame) -> Picture:
         "start": rows["name"].iloc[0] if is_start.sum() == 1 else "Start",
         _OTHERS: counted(len(sizes) - len(kept), "other package"),
     }
+    paths = boxes["box"].str.removeprefix("in ").str.split("/")
+    short, longer = (paths.str[-parts:].str.join(" / ") for parts in (1, 2))
     nodes = pd.DataFrame(
         {
             "id": boxes["box"],
-            "label": [
-                names.get(box) or box[len("in ") :].rpartition("/")[2] for box in boxes["box"]
-            ],
+            "label": boxes["box"]
+            .map(names)
+            .fillna(longer.where(short.duplicated(keep=False), short)),
             "detail": [counted(size, "element") for size in boxes["size"]],
             "category": _categories(boxes["depth"]),
             "element_id": pd.NA,
@@ -136,7 +138,7 @@ def context_picture(element: Element) -> Picture:
     )
     tones: dict[str, Tone] = {
         "This element": "start",
-        "It depends on": "info",
+        "It depends on": "good",
         "Depends on it": "depth2",
         "Weak link": "neutral",
     }

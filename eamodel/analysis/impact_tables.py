@@ -4,17 +4,20 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.blocks import Table, Tone
-from eamodel.model.cache import derived
+from eamodel.analysis.paths import describe_paths, relies_on_inference
+from eamodel.analysis.walk import Network, Trail
+from eamodel.model.cache import derived, side_by_side
 from eamodel.model.model import Model
-from eamodel.model.vectors import Integers, join_by, locate, look_up, pick
+from eamodel.model.vectors import Integers, Mask, join_by, locate, look_up, pick
 
 DEPTH_TONES: dict[object, Tone] = {0: "start", 1: "depth1", 2: "depth2", 3: "depth3", 4: "depth4"}
 NO_OWNER = "(no owner)"
 
-_ELEMENT = ["id", "guid", "name", "type", "kind", "package", "owner", "diagrams"]
+_ELEMENT = ["id", "guid", "name", "type", "kind", "package", "part_of", "owner", "diagrams"]
+_DIAGRAM = ["name", "type", "notation", "package", "id", "guid"]
 _AFFECTED = [
     *("name", "type", "kind", "package", "owner", "depth", "relationship", "uses_feature", "path"),
-    *("diagrams", "role", "weak", "inferred", "id", "guid", "via_id"),
+    *("diagrams", "part_of", "role", "weak", "inferred", "id", "guid", "via_id"),
 ]
 
 
@@ -33,11 +36,12 @@ def _shown_on(model: Model) -> pd.DataFrame:
 
 @derived
 def element_details(model: Model, owner_tag: str) -> pd.DataFrame:
-    """`model.outline`, with each element's `owner` and the names of its `diagrams`."""
+    """`model.outline`, with each element's `owner`, what it is `part_of`, and its `diagrams`."""
     rows, pairs = model.outline, _shown_on(model)
     names = join_by(pairs["node"], pick(model.diagrams["name"], pairs["diagram"].to_numpy()))
     return rows.assign(
         name=model.labels["label"],
+        part_of=look_up(rows["parent_id"], model.labels, "label"),
         owner=look_up(
             rows["id"], model.tag_values(owner_tag).rename("owner").reset_index(), "owner"
         ),
@@ -53,18 +57,23 @@ def _groups(model: Model, owner_tag: str, column: str) -> tuple[Integers, pd.Ser
 
 
 def build(
-    model: Model, starts: Integers, hops: pd.DataFrame, owner_tag: str
+    model: Model, net: Network, trail: Trail, is_listed: Mask | None, owner_tag: str
 ) -> dict[str, pd.DataFrame]:
-    """Every table, from the start nodes and a row per hop that reached a `node`."""
+    """Every table, for the nodes of a walk that are to be listed."""
     details = element_details(model, owner_tag)[_ELEMENT]
-    nodes, depths = hops["node"].to_numpy(), hops["depth"].to_numpy()
-    is_remote = ~hops["uses_feature"].to_numpy() if "uses_feature" in hops else 0
-    packages = _groups(model, owner_tag, "package")[0][nodes]
-    rank = (2 * depths + is_remote) * 2 + hops["weak"].to_numpy()
-    order = np.argsort((rank * len(details) + packages) * len(details) + nodes)
-    affected = pd.concat(
-        [rows.reset_index(drop=True) for rows in (details.take(nodes[order]), hops.take(order))],
-        axis=1,
+    # Sorting the steps, not the finished rows, saves copying all their text once more.
+    packages = _groups(model, owner_tag, "package")[0][trail.node]
+    is_weak = np.append(net.weak, False)[trail.arc]
+    remoteness = 2 * ~trail.is_favoured + is_weak
+    trail = trail.sorted_by((remoteness * len(details) + packages) * len(details) + trail.node)
+    shown = trail.is_first & (trail.depth > 0)
+    if is_listed is not None:
+        shown &= is_listed[trail.node]
+    starts, nodes, depths = trail.node[trail.depth == 0], trail.node[shown], trail.depth[shown]
+    hops, elements, diagrams = side_by_side(
+        lambda: _hops(model, net, trail, shown),
+        lambda: details.take(nodes).reset_index(drop=True),
+        lambda: _diagrams(model, starts, nodes, depths),
     )
 
     def counts(column: str, heading: str) -> pd.DataFrame:
@@ -74,13 +83,32 @@ def build(
 
     by_owner = counts("owner", "owner").replace({"owner": {"": NO_OWNER}})
     return {
-        "affected": affected[[column for column in _AFFECTED if column in affected]],
-        "diagrams": _diagrams(model, starts, nodes, depths),
+        "affected": pd.concat([elements, hops], axis=1)[_AFFECTED],
+        "diagrams": diagrams,
         "by_package": _largest_first(counts("package", "package")),
         "by_type": _largest_first(counts("kind", "type")),
         "by_owner": _largest_first(by_owner),
         "starts": details.take(starts)[[*_ELEMENT[2:], "id", "guid"]].reset_index(drop=True),
     }
+
+
+def _hops(model: Model, net: Network, trail: Trail, shown: Mask) -> pd.DataFrame:
+    """How the walk arrived at some of its steps."""
+    arcs, first = trail.arc[shown], int(trail.depth.searchsorted(1))
+    paths = describe_paths(model, net, trail).iloc[first:]
+    return pd.DataFrame(
+        {
+            "depth": trail.depth[shown],
+            "relationship": pick(net.dependencies["relationship"], arcs // 2),
+            "uses_feature": trail.is_favoured[shown],
+            "path": (paths if shown[first:].all() else paths[shown[first:]]).array,
+            "role": pick(pd.Series(["dependent", "supplier"], dtype="str"), arcs % 2),
+            "weak": net.weak[arcs],
+            "inferred": relies_on_inference(net, trail).to_numpy()[shown],
+            "via_id": model.outline["id"].to_numpy()[net.tail[arcs]],
+        },
+        copy=False,
+    )
 
 
 def _totals(groups: Integers, depths: Integers, size: int) -> pd.DataFrame:
@@ -108,7 +136,7 @@ def _diagrams(model: Model, starts: Integers, nodes: Integers, depths: Integers)
         .groupby("diagram")
         .agg(depth=("depth", "min"), elements=("elements", "sum"))
     )
-    rows = diagrams.take(totals.index.to_numpy()).join(totals)
+    rows = diagrams[_DIAGRAM].take(totals.index.to_numpy()).join(totals)
     rows = rows.sort_values(["depth", "elements"], ascending=[True, False], ignore_index=True)
     return rows[["name", "type", "notation", "package", "depth", "elements", "id", "guid"]]
 

@@ -8,33 +8,47 @@ import pandas as pd
 from eamodel.analysis.walk import Network, Trail
 from eamodel.model.cache import derived
 from eamodel.model.model import Model
-from eamodel.model.vectors import concatenate, look_up, pick
+from eamodel.model.vectors import concatenate, look_up, map_distinct, pick
 
 #: Longer paths keep their first and last hops. All of them would take quadratic space.
 MAX_SPELLED_HOPS = 40
+
+_UNNAMED = "a port"
+_ARROWS = pd.Series([" → ", " ← "], dtype="str")
+
+
+def _port_names(model: Model, rows: pd.DataFrame, role: str) -> pd.Series:
+    """For the rows whose supplier or dependent is reached at a port, the name of that port."""
+    ports = rows.loc[rows[f"{role}_end_id"] != rows[f"{role}_id"], f"{role}_end_id"]
+    ports = ports[~look_up(ports, model.outline, "is_annotation")]
+    names = look_up(ports, model.labels, "label").str.removeprefix(":")
+    return names.mask(names.str.startswith("(unnamed"), _UNNAMED)
+
+
+def _via(*ports: str) -> str:
+    if ports == (_UNNAMED, _UNNAMED):
+        return ", via ports"
+    return ", via " + " and ".join(dict.fromkeys(filter(None, ports)))
 
 
 @derived
 def _explanations(model: Model, net: Network) -> pd.Series:
     """For each dependency, what stands in brackets after a hop."""
     rows = net.dependencies
-    extras = rows[
-        (rows["detail"] != "")
-        | rows["inferred"]
-        | (rows["supplier_end_id"] != rows["supplier_id"])
-        | (rows["dependent_end_id"] != rows["dependent_id"])
-    ]
-    parts = [extras["relationship"], (": " + extras["detail"]).where(extras["detail"] != "", "")]
-    for role in ("supplier", "dependent"):
-        end, owner = extras[f"{role}_end_id"], extras[f"{role}_id"]
-        if (at_port := (end != owner) & ~look_up(end, model.outline, "is_annotation")).any():
-            names = (look_up(ids[at_port], model.labels, "label") for ids in (end, owner))
-            via = concatenate(", via ", next(names), " of ", next(names))
-            parts.append(via.reindex(extras.index, fill_value=""))
-    parts.append(pd.Series("", extras.index, "str").mask(extras["inferred"], ", inferred by name"))
-    source = np.arange(len(rows))
-    source[extras.index] = len(rows) + np.arange(len(extras))
-    return pick(pd.concat([rows["relationship"], concatenate(*parts)]), source)
+    supplier, dependent = (_port_names(model, rows, role) for role in ("supplier", "dependent"))
+    at_port = supplier.index.union(dependent.index)
+    ports = (names.reindex(at_port, fill_value="") for names in (supplier, dependent))
+    return concatenate(
+        rows["relationship"],
+        _text_where(rows["detail"] != "", ": "),
+        rows["detail"],
+        map_distinct(_via, *ports).reindex(rows.index, fill_value="") if len(at_port) else "",
+        _text_where(rows["inferred"], ", inferred by name"),
+    )
+
+
+def _text_where(condition: pd.Series, text: str) -> pd.Series:
+    return pick(pd.Series(["", text], dtype="str"), condition.to_numpy(dtype=np.int64))
 
 
 def describe_paths(model: Model, net: Network, trail: Trail) -> pd.Series:
@@ -43,24 +57,20 @@ def describe_paths(model: Model, net: Network, trail: Trail) -> pd.Series:
     An arrow points the way that a change travels: from a supplier to its dependent.
     """
     origins = pick(model.labels["label"], trail.node[trail.depth == 0])
-    arcs = trail.arc[len(origins) :]
-    hops = concatenate(
-        pick(pd.Series([" → ", " ← "], dtype="str"), arcs % 2),
-        pick(model.labels["label"], trail.node[len(origins) :]),
-        " (",
-        pick(_explanations(model, net), arcs // 2),
-        ")",
-    )
+    labels, explanations = model.labels["label"], _explanations(model, net)
     bounds = trail.depth.searchsorted(np.arange(trail.depth.max(initial=0) + 2)).tolist()
     stems, levels = origins, [origins]
     for depth, ((before, start), (_, end)) in enumerate(pairwise(pairwise(bounds)), 1):
         stems = pick(stems, trail.previous[start:end] - before)
-        own = hops.iloc[start - len(origins) : end - len(origins)].reset_index(drop=True)
+        arcs = trail.arc[start:end]
+        hop = (
+            pick(_ARROWS, arcs % 2),
+            pick(labels, trail.node[start:end]),
+            *(" (", pick(explanations, arcs // 2), ")"),
+        )
+        levels.append(concatenate(stems, " …" * (depth > MAX_SPELLED_HOPS + 1), *hop))
         if depth <= MAX_SPELLED_HOPS:
-            stems = concatenate(stems, own)
-            levels.append(stems)
-        else:
-            levels.append(concatenate(stems, "" if depth == MAX_SPELLED_HOPS + 1 else " …", own))
+            stems = levels[-1]
     return pd.concat(levels, ignore_index=True)
 
 

@@ -80,6 +80,11 @@ class Result:
         tables = (self.present(name, frame) for name, frame in self.tables.items())
         return (*([picture] if picture else []), *tables)
 
+    @property
+    def sheet_blocks(self) -> tuple[Block, ...]:
+        """The body of a workbook. It differs where a document spreads tables over many sections."""
+        return self.blocks
+
     def present(self, name: str, frame: pd.DataFrame) -> Table:
         """How one of the tables is shown."""
         return Table(name, frame)

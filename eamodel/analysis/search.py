@@ -204,7 +204,9 @@ def _hits(corpus: Corpus, frame: pd.DataFrame, wanted: Mask, terms: _Terms) -> p
         if (is_new := np.all([entries != earlier for earlier in evidence[:number]], axis=0)).any():
             more = _labelled_snippets(corpus, entries[is_new], terms.required[number:])
             snippets[is_new] += (" | " + more).array
-            fields[is_new] += (", " + pick(corpus.entries["field"], entries[is_new])).array
+            field = pick(corpus.entries["field"], entries)
+            is_new &= ~(field == fields).to_numpy()
+            fields = fields.mask(is_new, concatenate(fields, ", ", field))
     hits = frame.take(rows).reset_index(drop=True).assign(matched_in=fields, snippet=snippets)
     last = [column for column in ("id", "guid") if column in hits]
     return hits[[*hits.columns.drop(last), *last]]

@@ -98,6 +98,14 @@ class Trail(NamedTuple):
         end = None if depth is None else self.depth.searchsorted(depth, "right")
         return Trail(*(member[:end] for member in self))  # type: ignore[arg-type]
 
+    def sorted_by(self, key: Integers) -> "Trail":
+        """The same steps, with those of each depth in the order of a key that has no ties."""
+        order = np.argsort(self.depth * (key.max(initial=0) + 1) + key)
+        moved_to = np.full(len(order) + 1, -1)
+        moved_to[order] = np.arange(len(order))
+        steps = Trail(*(member[order] for member in self))  # type: ignore[arg-type]
+        return steps._replace(previous=moved_to[steps.previous])
+
     @property
     def reached(self) -> int:
         """The number of nodes, without the starts."""

@@ -1,15 +1,19 @@
 """Generated graphs: `graphviz` writes the DOT, and pygraphviz's own Graphviz lays it out."""
 
+import os
 import re
+import sys
 import textwrap
 import threading
+from functools import cache
+from pathlib import Path
 
 import graphviz
 import pandas as pd
 import pygraphviz
 
 from eamodel.analysis.blocks import Graph
-from eamodel.drawing import palette
+from eamodel.drawing import fonts, palette
 from eamodel.drawing.svg import escape, printable
 from eamodel.errors import InputError
 
@@ -17,23 +21,29 @@ from eamodel.errors import InputError
 CAREFUL_EDGES = 120
 MAX_EDGES = 600
 
-# Graphviz has Helvetica's metrics built in, so it needs no installed font.
-_FONT = "Helvetica"
+# Verdana is as wide as DejaVu Sans, and stands in for it on Windows and macOS.
+_FONT = f"{fonts.FAMILY},Verdana,sans-serif"
 _SHORT_CUTS = {"nslimit": "2", "nslimit1": "2", "mclimit": "0.3", "splines": "line"}
+_DETAIL_MARK = "\u2063"  # Invisible. A plain label has one size, so the SVG is adjusted.
 _LAYOUT_LOCK = threading.Lock()  # Graphviz is not thread-safe.
 
 
-def _lines(text: str, width: int = 26) -> str:
-    lines = textwrap.wrap(" ".join(printable(text).split()), width, max_lines=3, placeholder=" …")
-    # A backslash would start one of Graphviz's own substitutions, such as \N.
-    return "<BR/>".join(escape(line).replace("\\", "&#92;&#92;") for line in lines) or " "
+def _wrapped(text: str, width: int) -> list[str]:
+    return textwrap.wrap(" ".join(printable(text).split()), width, max_lines=3, placeholder=" …")
+
+
+def _label(text: str, detail: str = "") -> str:
+    """Centred lines that Graphviz reads as text: not as HTML, entities or its own escapes."""
+    lines = [*_wrapped(text, 26), *(_DETAIL_MARK + line for line in _wrapped(detail, 26))]
+    literal = (line.replace("\\", "\\\\").replace("&", "&amp;") for line in lines)
+    return r"\n".join(literal).replace("<", "&lt;")
 
 
 def _legend(graph: Graph) -> str:
     used = set(graph.nodes["category"])
     cells = "".join(
         f'<TD BGCOLOR="{palette.TONES[tone].fill}" COLOR="{palette.TONES[tone].line}">'
-        f"&#160;&#160;{_lines(category, 60)}&#160;&#160;</TD>"
+        f"&#160;&#160;{escape(category)}&#160;&#160;</TD>"
         for category, tone in graph.tones.items()
         if category in used
     )
@@ -42,7 +52,7 @@ def _legend(graph: Graph) -> str:
 
 
 def to_dot(graph: Graph) -> graphviz.Digraph:
-    """The graph in Graphviz's language. A box's SVG id is `element-` and its element's id."""
+    """The graph in Graphviz's language. A box's SVG id is `element_` and its element's id."""
     if len(graph.edges) > MAX_EDGES:
         raise InputError(f"A graph of over {MAX_EDGES} arrows cannot be read. Narrow the question.")
     font = {"fontname": _FONT, "fontcolor": palette.INK}
@@ -60,18 +70,17 @@ def to_dot(graph: Graph) -> graphviz.Digraph:
             **(_SHORT_CUTS if len(graph.edges) > CAREFUL_EDGES else {}),
         },
         node_attr={**font, "shape": "box", "style": "filled,rounded", "fontsize": "10"}
-        | {"margin": "0.2,0.05", "height": "0.3"},
+        | {"margin": "0.14,0.05", "height": "0.3"},
         edge_attr={"fontname": _FONT, "fontsize": "8", "arrowsize": "0.7"}
         | {"color": palette.MUTED, "fontcolor": palette.MUTED},
     )
     names = {id_: f"n{number}" for number, id_ in enumerate(graph.nodes["id"])}
     for node in graph.nodes.to_dict("records"):
         colours = palette.TONES[graph.tones.get(node["category"], "neutral")]
-        detail = f'<BR/><FONT POINT-SIZE="8">{_lines(node["detail"], 34)}</FONT>'
         dot.node(
             names[node["id"]],
-            f"<{_lines(node['label'])}{detail if node['detail'] else ''}>",
-            id=None if pd.isna(node["element_id"]) else f"element-{node['element_id']}",
+            _label(node["label"], node["detail"]),
+            id=None if pd.isna(node["element_id"]) else f"element_{node['element_id']}",
             fillcolor=colours.fill,
             color=colours.line,
         )
@@ -79,19 +88,37 @@ def to_dot(graph: Graph) -> graphviz.Digraph:
         dot.edge(
             names[edge["source"]],
             names[edge["target"]],
-            f"<{_lines(edge['label'])}>" if edge["label"] else None,
+            _label(edge["label"]) or None,
             style="dashed" if edge["dashed"] else None,
         )
     return dot
+
+
+def _lay_out(source: str) -> str:
+    svg: bytes = pygraphviz.AGraph(string=source).draw(format="svg", prog="dot")
+    return svg.decode()
+
+
+@cache
+def _start_graphviz() -> None:
+    """On Linux, the first label makes Graphviz's old fontconfig grumble about the system's."""
+    if sys.platform == "linux":
+        saved = os.dup(2)
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        try:
+            _lay_out("digraph { a }")
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)
 
 
 def graph_svg(graph: Graph) -> str:
     """Lay a graph out. A box that is an element carries `data-element-id`."""
     source = to_dot(graph).source
     with _LAYOUT_LOCK:
-        svg: str = pygraphviz.AGraph(string=source).draw(format="svg", prog="dot").decode()
+        _start_graphviz()
+        svg = _lay_out(source)
     svg = re.sub(r"<title>[^<]*</title>\n?|<!--.*?-->\n?", "", svg[svg.index("<svg") :])
-    svg = svg.replace(
-        'font-family="Helvetica,sans-Serif"', 'font-family="Helvetica,Arial,sans-serif"'
-    )
-    return re.sub(r'<g id="element-(\d+)"', r'<g data-element-id="\1"', svg)
+    svg = re.sub(f'font-size="[^"]*"([^>]*>){_DETAIL_MARK}', r'font-size="8" opacity=".8"\1', svg)
+    return re.sub(r'<g id="element_(\d+)"', r'<g data-element-id="\1"', svg)

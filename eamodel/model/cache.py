@@ -2,8 +2,14 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
+
+import pyarrow as pa
+
+# One lasting thread: allocators keep a heap for each, so more would cost much memory.
+_ASSISTANT = ThreadPoolExecutor(1, "eamodel")
 
 
 class HasCache(Protocol):
@@ -39,6 +45,21 @@ def derived(
         with slot.lock:
             if not slot.values:
                 slot.values.append(compute(owner, *args, **kwargs))
+                # Arrow would otherwise hold on to all the scratch memory that this took.
+                pa.default_memory_pool().release_unused()
         return cast("Value", slot.values[0])
 
     return cached
+
+
+def side_by_side(*jobs: Callable[[], Value]) -> list[Value]:
+    """Share jobs with a second thread. SQLite and Arrow, which do the work, release the GIL.
+
+    The caller does whatever the other thread has not begun, so jobs may nest.
+    """
+    try:
+        offers = [_ASSISTANT.submit(job) for job in reversed(jobs)][::-1]
+    except RuntimeError:  # The interpreter is shutting down.
+        return [job() for job in jobs]
+    own = [[job()] if offer.cancel() else [] for job, offer in zip(jobs, offers, strict=True)]
+    return [done[0] if done else offer.result() for done, offer in zip(own, offers, strict=True)]

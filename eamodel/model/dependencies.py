@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from eamodel.model import connectors, elements, implicit, kinds, rules
-from eamodel.model.cache import derived
+from eamodel.model.cache import derived, side_by_side
 from eamodel.model.vectors import locate, look_up, map_distinct, pick
 from eamodel.sources.snapshot import Snapshot
 
@@ -97,8 +97,10 @@ def _through_proxies(snapshot: Snapshot, rows: pd.DataFrame) -> pd.DataFrame:
 @derived
 def dependencies(snapshot: Snapshot) -> pd.DataFrame:
     """The `dependencies` frame. The `_end_id` columns keep the ports that stand for an element."""
-    found = [_from_connectors(snapshot), *implicit.find_all(snapshot)]
-    rows = pd.concat(map(_complete, found), ignore_index=True)
+    drawn, implied = side_by_side(
+        lambda: [_from_connectors(snapshot)], lambda: implicit.find_all(snapshot)
+    )
+    rows = pd.concat(map(_complete, drawn + implied), ignore_index=True)
     rows = rows.assign(dependent_end_id=rows["dependent_id"], supplier_end_id=rows["supplier_id"])
     rows = _through_proxies(snapshot, rows)
     nodes = stand_ins(snapshot)

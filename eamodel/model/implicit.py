@@ -1,13 +1,14 @@
 """Dependencies that no connector shows. Each function finds one kind."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
 
 from eamodel.model import calls, connectors, elements, features, kinds, scenarios, tags, xref
-from eamodel.model.cache import derived
+from eamodel.model.cache import derived, side_by_side
 from eamodel.model.reading import Field, read, reference, text
-from eamodel.model.vectors import look_up
+from eamodel.model.vectors import locate, look_up
 from eamodel.sources.snapshot import Snapshot
 
 ORIGINS = (
@@ -36,8 +37,8 @@ def _on_guids(
 def _types(snapshot: Snapshot) -> Found:
     parameters = "t_operationparams f JOIN t_operation o ON o.OperationID = f.OperationID"
     sources: tuple[tuple[str, str, Field, str], ...] = (
-        ("attribute type", "t_attribute f", reference("Object_ID"), "+ID"),
-        ("return type", "t_operation f", reference("Object_ID"), "+OperationID"),
+        ("attribute type", "t_attribute f", reference("Object_ID"), "ID"),
+        ("return type", "t_operation f", reference("Object_ID"), "OperationID"),
         ("parameter type", parameters, reference("o.Object_ID"), "o.OperationID, f.Name"),
     )
     for origin, table, owner, order in sources:
@@ -51,10 +52,11 @@ def _types(snapshot: Snapshot) -> Found:
             type=text("f.Type"),
             type_id=reference("f.Classifier"),
         )
-        type_id = elements.existing(snapshot, rows["type_id"])
-        yield _rows(origin, rows["owner"], type_id, detail=rows["name"])[type_id.notna()]
+        is_linked = elements.existing(snapshot, rows["type_id"]).notna()
+        linked, rows = rows[is_linked], rows.loc[~is_linked, ["owner", "name", "type"]]
+        yield _rows(origin, linked["owner"], linked["type_id"], detail=linked["name"])
         named = features.types_by_name(snapshot, rows["type"])
-        rows = rows[type_id.isna() & rows["type"].isin(named["type"])].merge(named)
+        rows = rows[locate(rows["type"], named["type"]) >= 0].merge(named)
         yield _rows(origin, rows["owner"], rows["id"], detail=rows["name"], inferred=True)
 
 
@@ -79,6 +81,7 @@ def _calls(snapshot: Snapshot) -> Found:
         rows["caller_id"],
         supplier,
         detail=rows["name"],
+        weak=look_up(rows["caller_id"], elements.outline(snapshot), "kind") == "Actor",
         inferred=rows["inferred"],
         operation_id=rows["operation_id"],
     )[~is_drawn.fillna(False) | rows["operation_id"].notna()]
@@ -182,4 +185,5 @@ def find_all(snapshot: Snapshot) -> list[pd.DataFrame]:
         *(_types, _classifiers, _calls, _cross_references, _association_classes),
         *(_tags, _links, _ownership),
     )
-    return [rows for find in finders for rows in find(snapshot) if not rows.empty]
+    found = side_by_side(*(partial(list[pd.DataFrame], find(snapshot)) for find in finders))
+    return [rows for kind in found for rows in kind if not rows.empty]

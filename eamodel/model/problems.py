@@ -17,7 +17,7 @@ from eamodel.model import (
 )
 from eamodel.model.cache import derived
 from eamodel.model.reading import integer, read, reference, text
-from eamodel.model.text import guid_keys
+from eamodel.model.text import GUID, guid_keys
 from eamodel.model.vectors import frame_of, look_up
 from eamodel.sources.snapshot import Snapshot
 
@@ -128,6 +128,8 @@ def _references(snapshot: Snapshot) -> Found:
     nodes = elements.stored(snapshot)
     typed = nodes["classifier_key"].notna() | nodes["classifier_id"].notna()
     lost = nodes[typed & elements.outline(snapshot)["classifier_id"].isna()]
+    # EA's own primitives have GUIDs that are not hexadecimal, such as {EAINT000-...}, and no row.
+    lost = lost[lost["classifier_key"].isna() | lost["classifier_key"].str.fullmatch(GUID)]
     is_feature = features.resolve_guids(snapshot, lost["classifier_key"])["element_id"].notna()
     is_connector = connectors.owning(snapshot, lost["classifier_key"])["id"].notna()
     lost = lost[~is_feature & ~is_connector]

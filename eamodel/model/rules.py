@@ -115,6 +115,8 @@ def _exception(drawn: Drawn) -> Reliance | None:
         return child_at_start.reversed() if drawn.whole == "start" else child_at_start
     if "Actor" in ends and name in ("association", "use case link") and not drawn.is_archimate:
         return _LOOSE
+    if name == "message" and drawn.start_kind == "Actor":
+        return Reliance(WEAK, NONE)
     if name == "assembly" and set(ends) == {"RequiredInterface", "ProvidedInterface"}:
         return _FORWARD if drawn.start_kind == "RequiredInterface" else _FORWARD.reversed()
     return None

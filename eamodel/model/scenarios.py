@@ -16,7 +16,9 @@ _ORDER = """ifnull(Object_ID, 0),
     CASE ScenarioType WHEN 'Basic Path' THEN 0 WHEN 'Alternate' THEN 1 ELSE 2 END,
     ifnull(Scenario, ''), ea_guid"""
 _ACTORS = {"1": "actor", "0": "system"}
+_SIGNS_OF_A_REFERENCE = ("<item", 'link="{', 'useslist="{', "://{")
 _GUIDS = re.compile(GUID)
+_LINKS = re.compile(rf"://\{{({GUID})")
 _DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 
 
@@ -114,17 +116,25 @@ def steps(snapshot: Snapshot) -> pd.DataFrame:
 @derived
 def references(snapshot: Snapshot) -> pd.DataFrame:
     """The GUID `key`s that scenarios refer to. `in_step` is false for mere context."""
-    rows, paths = _parsed(snapshot)
+    rows = read(
+        snapshot,
+        "t_objectscenarios",
+        where=" OR ".join(f"instr(XMLContent, '{sign}')" for sign in _SIGNS_OF_A_REFERENCE),
+        order=_ORDER,
+        element_id=reference("Object_ID"),
+        name=text("Scenario"),
+        xml=text("XMLContent"),
+    )
     found = []
-    for element_id, name, path in zip(
-        rows["element_id"].tolist(), rows["name"].tolist(), paths, strict=True
-    ):
+    for element_id, name, xml in zip(*(rows[column].tolist() for column in rows), strict=True):
+        if (path := parse_path(xml)) is None:
+            continue
         path_steps = path.findall("step")
         wording = "\n".join(
             step.get(field, "") for step in path_steps for field in ("name", "uses", "result")
         )
         links = " ".join(step.get("link", "") + step.get("useslist", "") for step in path_steps)
-        keys = dict.fromkeys(_GUIDS.findall(links + wording), True)
+        keys = dict.fromkeys(_GUIDS.findall(links) + _LINKS.findall(wording), True)
         for item in path.iterfind("context/item"):
             mention = item.get("oldname", "")
             keys.setdefault(item.get("guid", "").strip("{}"), bool(mention) and mention in wording)

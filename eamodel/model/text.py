@@ -4,8 +4,9 @@ import html
 import re
 
 import pandas as pd
+import pyarrow.compute as pc
 
-from eamodel.model.vectors import map_distinct
+from eamodel.model.vectors import as_arrow, map_distinct
 
 GUID = r"[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}"
 
@@ -45,8 +46,9 @@ def plain_texts(notes: pd.Series) -> pd.Series:
 
 def guid_keys(guids: pd.Series) -> pd.Series:
     """GUIDs in the one spelling that compares: upper case, no braces. A blank one is missing."""
-    keys = guids.str.strip("{} ").str.upper()
-    return keys.where(keys != "")
+    keys = pd.Series(pc.ascii_upper(pc.ascii_trim(as_arrow(guids), "{} ")), guids.index, "str")
+    is_blank = keys == ""
+    return keys.mask(is_blank) if is_blank.any() else keys
 
 
 def style_values(style: str) -> dict[str, str]:

@@ -12,11 +12,26 @@ from numpy.typing import NDArray
 Integers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
+_MAX_SPREAD = 20
+
+
+def _dense(ids: pd.Series) -> Integers | None:
+    """Positions by id, ending in -1, where ids are small enough for that to beat hashing."""
+    values = ids.to_numpy(dtype=np.int64, na_value=-1)
+    if values.min() < 0 or values.max() > _MAX_SPREAD * len(values):
+        return None
+    positions = np.full(values.max() + 2, -1)
+    positions[values[::-1]] = np.arange(len(values))[::-1]
+    return positions
+
 
 def locate(values: pd.Series, among: pd.Series) -> Integers:
     """The position of each value's first occurrence in `among`, or -1."""
     if values.empty or among.empty:
         return np.full(len(values), -1)
+    if values.dtype.kind == among.dtype.kind == "i" and (dense := _dense(among)) is not None:
+        wanted = values.to_numpy(dtype=np.int64, na_value=-1)
+        return dense.take(np.where((wanted >= 0) & (wanted < len(dense)), wanted, -1))
     found = pc.index_in(pa.array(values), value_set=pa.array(among), skip_nulls=True)
     return np.asarray(found.fill_null(-1), dtype=np.int64)
 
@@ -26,7 +41,8 @@ def pick(column: pd.Series, positions: Integers, index: pd.Index | None = None) 
     if column.dtype == np.int64:
         column = column.astype("Int64")
     blank = "" if column.dtype == "str" else False if column.dtype == bool else None
-    values = column.array.take(positions, allow_fill=True, fill_value=blank)
+    has_gaps = bool(positions.min(initial=0) < 0)
+    values = column.array.take(positions, allow_fill=has_gaps, fill_value=blank)
     return pd.Series(values, index=index, dtype=column.dtype, name=column.name, copy=False)
 
 

@@ -2,12 +2,13 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from eamodel.model.cache import derived
 from eamodel.model.reading import read, text
 from eamodel.model.text import GUID, guid_keys, style_values
-from eamodel.model.vectors import join_by, look_up, map_distinct
+from eamodel.model.vectors import join_by, locate, map_distinct
 from eamodel.sources.snapshot import Snapshot
 
 
@@ -34,12 +35,22 @@ def with_stereotypes(snapshot: Snapshot, frame: pd.DataFrame, owner_kind: str) -
         owner=text("Client"),
         description=text("Description"),
     )
-    rows = rows.assign(id=guid_keys(rows["owner"]), text=rows["description"])
-    if not rows["id"].is_unique:
-        rows = rows.sort_values("text")
-        rows = join_by(rows["id"], rows["text"], "")
-    descriptions = look_up(guid_keys(frame["guid"]), rows, "text")
-    names = map_distinct(stereotype_names, frame["stereotype"], descriptions, dtype="object")
+    keys = guid_keys(frame["guid"] if len(rows) else frame["guid"].iloc[:0])
+    owners = pd.Series(locate(guid_keys(rows["owner"]), keys))
+    if not owners[owners >= 0].is_unique:
+        texts = rows["description"].sort_values()
+        joined = join_by(owners[texts.index], texts, "")
+        owners, rows = joined["id"], joined.rename(columns={"text": "description"})
+    codes, descriptions = pd.factorize(rows["description"])
+    code_of = np.full(len(frame) + 1, -1)
+    code_of[owners] = codes
+    distinct = [*descriptions.tolist(), ""]
+    names = map_distinct(
+        lambda column, code: stereotype_names(column, distinct[code]),
+        frame["stereotype"],
+        pd.Series(code_of[:-1]),
+        dtype="object",
+    )
     first = map_distinct(lambda all_: all_[0] if all_ else "", names)
     return frame.assign(stereotype=first, stereotypes=names)
 

@@ -28,7 +28,14 @@ _ADVICE = {
 
 def read_qea(path: Path) -> Snapshot:
     """Take a snapshot of an SQLite project file, and leave no lock or trace on it."""
-    connect = partial(sqlite3.connect, _read_only_uri(path), uri=True, timeout=LOCK_WAIT_SECONDS)
+    with path.open("rb") as file:
+        header = file.read(20)
+    # SQLite notices missing pages, but reads the rest of a cut last page as zeros.
+    page_size = int.from_bytes(header[16:18]) or 1
+    if path.stat().st_size % (65536 if page_size == 1 else page_size):
+        raise SourceError(f"{path.name} {_ADVICE[sqlite3.SQLITE_CORRUPT]}")
+    uri = _read_only_uri(path, header)
+    connect = partial(sqlite3.connect, uri, uri=True, timeout=LOCK_WAIT_SECONDS)
     engine = sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool)
     return read_sqlite(engine, path.name)
 
@@ -44,9 +51,8 @@ def read_sqlite(engine: sa.Engine, name: str) -> Snapshot:
         raise SourceError(f"{name} {advice}") from error
 
 
-def _read_only_uri(path: Path) -> str:
-    with path.open("rb") as file:
-        uses_log = file.read(20)[18:] == b"\2\2"
+def _read_only_uri(path: Path, header: bytes) -> str:
+    uses_log = header[18:20] == b"\2\2"
     # Nobody has a write-ahead file open whose log is absent, and opening it would create one.
     is_at_rest = uses_log and not Path(f"{path}-wal").exists()
     return sqlite_uri(path, "mode=ro&immutable=1" if is_at_rest else "mode=ro")

@@ -70,7 +70,7 @@ class Snapshot:
         """Run one of eamodel's own queries. A column must hold a single type and no NULL."""
         try:
             with adbc_driver_sqlite.dbapi.connect(self.uri) as db, db.cursor() as cursor:
-                cursor.adbc_statement.set_options(**{"adbc.sqlite.query.batch_rows": "65536"})
+                cursor.adbc_statement.set_options(**{"adbc.sqlite.query.batch_rows": "8192"})
                 cursor.execute(sql, parameters or None)
                 table: pa.Table = cursor.fetch_arrow_table()
                 return table

@@ -1,0 +1,84 @@
+"""Load, impact and Excel against the do-it-yourself script, on its own question.
+
+Each contender runs in a process of its own, so that peak memory is its alone. Imports are
+outside the clock for both. Name other real models as arguments to scale those instead.
+"""
+
+import json
+import resource
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.harness import SIZES, baseline, scaled, timed
+
+MODELS = ("traveling-buddy.qea", "inkomen-mim.qea")
+ROUNDS = 3
+TARGETS = {"load + first impact": 3, "further impact": 8, "whole job with Excel": 2}
+
+
+def run_baseline(path, starts, workbook):
+    script = baseline()
+    import openpyxl  # noqa: F401
+
+    load, loaded = timed(lambda: script.load(path))
+    first, rows = timed(lambda: script.impact(*loaded, starts[0]))
+    write, _ = timed(lambda: rows.to_excel(workbook))
+    further, _ = timed(lambda: script.impact(*loaded, starts[1]))
+    return load + first, further, load + first + write, len(rows)
+
+
+def run_eamodel(path, starts, workbook):
+    import eamodel.reports.excel  # noqa: F401
+    from eamodel import impact, load, report
+
+    loading, model = timed(lambda: load(path))
+    first, result = timed(lambda: impact(model, starts[0], direction="both", depth=6))
+    write, _ = timed(lambda: report(workbook, result))
+    further, _ = timed(lambda: impact(model, starts[1], direction="both", depth=6))
+    return loading + first, further, loading + first + write, len(result.table)
+
+
+def measure(contender, path):
+    with closing(sqlite3.connect(path)) as db:
+        last = "SELECT Start_Object_ID FROM t_connector ORDER BY Connector_ID DESC LIMIT 2"
+        starts = [start for (start,) in db.execute(last)]
+    run = {"baseline": run_baseline, "eamodel": run_eamodel}[contender]
+    with tempfile.TemporaryDirectory() as folder:
+        figures = run(path, starts, Path(folder, "impact.xlsx"))
+    print(json.dumps([*figures, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
+
+
+def best_of_rounds(contender, path):
+    command = [sys.executable, "-m", "benchmarks.impact", "--measure", contender, str(path)]
+    rounds = [json.loads(subprocess.check_output(command)) for _ in range(ROUNDS)]
+    return [min(figures) for figures in zip(*rounds, strict=True)]
+
+
+def main(models):
+    for name in models:
+        for size in SIZES:
+            theirs, ours = (
+                best_of_rounds(who, scaled(name, size)) for who in ("baseline", "eamodel")
+            )
+            print(
+                f"\n{name} at {size:,}: {theirs[3]:,} rows by the baseline, {ours[3]:,} by eamodel"
+            )
+            for (step, target), slow, fast in zip(TARGETS.items(), theirs, ours, strict=False):
+                print(
+                    f"  {step:22}{slow:7.2f} s{fast:7.2f} s{slow / fast:6.1f}x (target {target}x)"
+                )
+            share = ours[4] / theirs[4]
+            print(
+                f"  {'peak memory':22}{theirs[4]:6.0f} MB{ours[4]:6.0f} MB{share:7.0%} (target 60%)"
+            )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--measure"]:
+        measure(*sys.argv[2:])
+    else:
+        main(sys.argv[1:] or MODELS)

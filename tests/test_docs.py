@@ -1,0 +1,51 @@
+"""The manual is true: its examples run, and its references list what the code has."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from eamodel.cli import main
+from eamodel.model.implicit import ORIGINS
+from eamodel.model.model import FRAMES
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
+def commands(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    calls = (re.search(r"(?:^|&& |-m )eamodel (.*--sample.*)", line) for line in lines)
+    found = [shlex.split(call[1], comments=True) for call in calls if call]
+    return [words for words in found if words[0] not in ("mcp", "lab")]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if blocks(page, "python") or commands(page)],
+    ids=lambda p: p.stem,
+)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for block in blocks(page, "python"):
+        exec(compile(block, page.name, "exec"), names)
+    for words in commands(page):
+        assert main(words) in ((0, 1) if words[0] == "check" else (0,)), words
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_every_column_is_documented(shop, frame):
+    page = (ROOT / "docs/reference/frames.md").read_text(encoding="utf-8")
+    section = page.partition(f"## {frame}\n")[2].partition("\n## ")[0]
+    assert set(getattr(shop, frame).columns) <= set(re.findall(r"`(\w+)`", section))
+
+
+def test_every_implicit_kind_is_documented():
+    page = (ROOT / "docs/concepts.md").read_text(encoding="utf-8")
+    assert [origin for origin in ORIGINS if f"`{origin}`" not in page] == []

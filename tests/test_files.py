@@ -1,0 +1,148 @@
+"""Opening .qea files: without a trace on them, and with one clear message when it fails."""
+
+import gc
+import os
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pandas as pd
+import pytest
+
+import eamodel as ea
+from eamodel.cli import main
+from eamodel.sources import qea
+
+
+@pytest.fixture
+def file(b, tmp_path):
+    b.connect(b.element("Order"), b.element("Customer"))
+    return b.save(tmp_path / "shop.qea")
+
+
+def execute(path, script):
+    with closing(sqlite3.connect(path, timeout=0)) as db:
+        db.executescript(script)
+
+
+@pytest.mark.parametrize(
+    "name", ["my model.qea", "Łódź é.qeax", "a#b.qea", "50%25 off.qea", "x.dat"]
+)
+@pytest.mark.parametrize("journal", ["DELETE", "WAL"])
+def test_a_file_in_a_read_only_folder_loads_and_is_left_as_it_was(file, tmp_path, name, journal):
+    execute(file, f"PRAGMA journal_mode={journal}")
+    folder = tmp_path / "read only"
+    folder.mkdir()
+    path = shutil.copy(file, folder / name)
+    path.chmod(0o444)
+    folder.chmod(0o555)
+    assert ea.load(path).elements["name"].tolist() == ["Order", "Customer"]
+    assert path.read_bytes() == file.read_bytes()
+    assert list(folder.iterdir()) == [path]
+
+
+def test_a_writer_can_commit_at_once_and_the_model_does_not_change(file):
+    model = ea.load(file)
+    execute(file, "BEGIN EXCLUSIVE; DELETE FROM t_object; DELETE FROM t_connector; COMMIT")
+    file.unlink()
+    assert ea.impact(model, "Customer").table["name"].tolist() == ["Order"]
+
+
+def test_changes_that_are_still_in_a_write_ahead_log_are_read(file):
+    with closing(sqlite3.connect(file)) as db:
+        db.executescript("PRAGMA journal_mode=WAL; UPDATE t_object SET Name = Name || '2'")
+        assert ea.load(file).elements["name"].tolist() == ["Order2", "Customer2"]
+
+
+def test_a_folder_means_its_newest_model(b, file, tmp_path):
+    b.element("Newer")
+    b.save(tmp_path / "a.QEAX")
+    os.utime(file, (0, 0))
+    (tmp_path / "notes.txt").touch()
+    assert ea.load(tmp_path).name == "a.QEAX"
+
+
+def test_the_copy_has_no_security_tables_and_goes_with_the_model(file):
+    execute(file, "CREATE TABLE t_secuser (Password); INSERT INTO t_secuser VALUES ('hash-1234')")
+    model = ea.load(file)
+    ea.impact(model, "Customer")
+    copy = model.snapshot.path
+    assert b"hash-1234" not in copy.read_bytes()
+    del model
+    gc.collect()
+    assert not copy.parent.exists()
+
+
+def test_the_fingerprint_follows_the_content(file):
+    before = ea.load(file).fingerprint
+    assert ea.load(file).fingerprint == before
+    execute(file, "UPDATE t_object SET Name = 'Client' WHERE Name = 'Customer'")
+    assert ea.load(file).fingerprint != before
+
+
+def test_editing_a_frame_does_not_change_the_model(file):
+    model = ea.load(file)
+    frame = model.elements
+    frame.loc[0, ["name", "id"]] = ["Spoiled", 99]
+    del frame["type"]
+    assert model.elements.loc[0, ["name", "id", "type"]].tolist() == ["Order", 1, "Class"]
+    with pytest.raises(AttributeError):
+        model.element("Order").name = "Spoiled"
+
+
+def test_threads_share_a_model(file):
+    model = ea.load(file)
+    with ThreadPoolExecutor(8) as pool:
+        tables = list(pool.map(lambda _: ea.impact(model, "Customer").table, range(8)))
+    assert pd.concat(tables)["name"].tolist() == ["Order"] * 8
+
+
+def test_a_missing_table_or_column_reads_as_empty_and_every_answer_says_so(file):
+    execute(file, "DROP TABLE t_attribute; ALTER TABLE t_object DROP COLUMN Alias")
+    model = ea.load(file)
+    assert set(model.problems["name"]) == {"t_attribute", "t_object.Alias"}
+    assert "t_attribute" in ea.impact(model, "Customer").warnings[0]
+
+
+def not_ea(path):
+    path.unlink()
+    execute(path, "CREATE TABLE songs (title)")
+
+
+SPOILERS = {
+    "does not exist": lambda path: path.unlink(),
+    "is empty": lambda path: path.write_bytes(b""),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:9000]),
+    "damaged or cut": lambda path: path.write_bytes(path.read_bytes()[:50]),
+    "git lfs pull": lambda path: path.write_text("version https://git-lfs.github.com/spec/v1\n"),
+    "SQL dump": lambda path: path.write_text("PRAGMA foreign_keys=OFF;\nBEGIN TRANSACTION;\n"),
+    "not an Enterprise Architect model": not_ea,
+}
+
+
+def assert_refused(path, cause, capsys):
+    before = set(path.parent.iterdir())
+    assert main(["impact", str(path), "Order", "-o", str(path.parent / "out.xlsx")]) == 2
+    message = capsys.readouterr().err
+    assert cause in message
+    assert len(message.splitlines()) == 1
+    assert set(path.parent.iterdir()) == before
+
+
+@pytest.mark.parametrize("cause", SPOILERS)
+def test_an_unreadable_file_gets_one_message_and_creates_nothing(file, cause, capsys):
+    SPOILERS[cause](file)
+    assert_refused(file, cause, capsys)
+
+
+def test_a_file_that_lacks_its_last_bytes_is_refused(file, capsys):
+    file.write_bytes(file.read_bytes()[:-100])
+    assert_refused(file, "cut short", capsys)
+
+
+def test_a_locked_file_gets_a_message(file, capsys, monkeypatch):
+    monkeypatch.setattr(qea, "LOCK_WAIT_SECONDS", 0.05)
+    with closing(sqlite3.connect(file)) as writer:
+        writer.execute("BEGIN EXCLUSIVE")
+        assert_refused(file, "is locked", capsys)

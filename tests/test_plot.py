@@ -1,0 +1,62 @@
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import eamodel as ea
+from eamodel.analysis.blocks import Chart, Graph, Matrix, Picture
+
+AWKWARD = ['<b>"x" &amp;', r"\N \l ends\\", "$x^$ 注文", "<html>"]
+
+
+def words(svg):
+    return [node.text.strip() for node in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+def test_the_impact_graph_shows_model_text_as_text_and_boxes_carry_their_ids(b, built):
+    start = b.element("Start\x01")
+    for name in AWKWARD:
+        b.connect(b.element(name), start)
+    svg = ea.plot(ea.impact(built(b), start.id)).svg()
+    assert {*AWKWARD, "dependency", "Depth 1"} <= set(words(svg))
+    assert all(f'data-element-id="{id_}"' in svg for id_ in range(1, 6))
+
+
+def test_a_large_answer_collapses_to_packages_and_says_so(b, built):
+    start, packages = b.element("Start"), [b.package("North"), b.package("South")]
+    for number in range(60):
+        b.connect(b.element(f"N{number}", package=packages[number % 2]), start)
+    drawn = ea.plot(ea.impact(built(b), "Start"))
+    assert {"North", "South", "30 elements"} <= set(words(drawn.svg()))
+    assert "too many to draw" in drawn._repr_html_()
+
+
+def test_an_element_is_drawn_in_its_context(b, built, tmp_path):
+    middle = b.element("Middle")
+    b.connect(middle, b.element("Supplier"))
+    b.connect(b.element("User"), middle)
+    b.element("Stranger")
+    drawn = ea.plot(built(b).element("Middle"))
+    assert {"Supplier", "Middle", "User"} <= set(words(drawn.svg()))
+    assert "Stranger" not in drawn.svg()
+    assert drawn.save(tmp_path / "context.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_tangle_is_refused_before_layout():
+    edges = pd.DataFrame({"source": [1] * 601, "target": 1, "label": "", "dashed": False})
+    with pytest.raises(ea.InputError):
+        ea.plot(Picture("Tangle", Graph(pd.DataFrame(), edges))).svg()
+
+
+def test_charts_draw_on_given_axes_whatever_their_labels():
+    ax = Figure().subplots()
+    drawn = ea.plot(Picture("T", Chart(pd.DataFrame({"n": [1, 2, 3, 4]}, AWKWARD), "Count")), ax=ax)
+    assert [bar.get_width() for bar in ax.patches] == [1, 2, 3, 4]
+    assert drawn.png().startswith(b"\x89PNG")
+
+
+def test_a_heat_map_that_shows_a_corner_says_so():
+    ax, cells = Figure().subplots(), pd.DataFrame({"row": [0, 99], "column": 0, "value": 1})
+    ea.plot(Picture("T", Matrix("T", [str(n) for n in range(100)], ["c"], cells)), ax=ax)
+    assert "a corner of 100 by 1" in ax.get_title("left")
