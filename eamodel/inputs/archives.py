@@ -33,7 +33,7 @@ def unsupported(name: str, supported: str) -> InputError:
     suffix = PurePath(name).suffix.lower()
     if newer := _NEWER_FORMATS.get(suffix):
         return InputError(
-            f"{name} is in an old or other Office format ({suffix}). Open it and save it as {newer}."
+            f"{name} is in an old or foreign Office format. Open it and save it as {newer}."
         )
     return InputError(f"{name} is in no format that can be read. Use {supported}.")
 

@@ -11,6 +11,7 @@ from contextlib import closing
 from itertools import islice
 from typing import Any, NamedTuple
 
+import pandas as pd
 from anyascii import anyascii
 
 from eamodel.errors import InputError
@@ -171,3 +172,19 @@ def _shown(cell: Any) -> str:
         width = len(padded[2]) + (decimals and decimals + 1)
         return re.sub(r'["\\]', "", padded[1]) + f"{value:0{width}.{decimals}f}"
     return f"{value:.15g}"
+
+
+def text_columns(
+    frame: pd.DataFrame, required: Sequence[str], optional: Sequence[str], *, reader: str
+) -> pd.DataFrame:
+    """Some columns of a frame that a reader gave or a user made, as text without gaps."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"Read the file first, and pass the frame: ea.{reader}(path).")
+    if any(list(frame.columns).count(column) != 1 for column in required):
+        raise InputError(
+            f"The frame needs one column each for {' and '.join(required)}, as ea.{reader} gives. "
+            f"It has: {', '.join(map(str, frame.columns))}."
+        )
+    rows = pd.DataFrame(frame).reset_index(drop=True)
+    rows = rows.loc[:, ~rows.columns.duplicated()].reindex(columns=[*required, *optional])
+    return pd.DataFrame({name: rows[name].astype("str").fillna("").str.strip() for name in rows})
