@@ -26,16 +26,16 @@ _MAX_ARGUMENT = 300
 
 @dataclass(frozen=True)
 class Room:
-    """How much of a table a format shows."""
+    """How much a format shows: of a table, of one cell, and across a matrix."""
 
     rows: int
     columns: int
     characters: int
-    matrix_columns: int
+    matrix_characters: int
 
 
-PAGE = Room(rows=200, columns=10, characters=2_000, matrix_columns=30)
-SCREEN = Room(rows=5_000, columns=60, characters=20_000, matrix_columns=100)
+PAGE = Room(rows=200, columns=10, characters=2_000, matrix_characters=170)
+SCREEN = Room(rows=5_000, columns=60, characters=20_000, matrix_characters=800)
 
 
 def outline(contents: Contents, room: Room) -> Document:
@@ -128,9 +128,7 @@ def _facts(values: Mapping[str, object], room: Room) -> Iterator[Grid]:
 
 def table_pieces(block: Table | Matrix, room: Room, scope: str = "") -> Iterator[Piece]:
     """A table's note, as much of it as there is room for, and a line on what is left out."""
-    is_matrix = isinstance(block, Matrix) and (
-        len(block.columns) <= room.matrix_columns and len(block.rows) <= room.rows
-    )
+    is_matrix = isinstance(block, Matrix) and _fits_as_grid(block, room)
     if isinstance(block, Table):
         table = block
     else:
@@ -151,6 +149,12 @@ def table_pieces(block: Table | Matrix, room: Room, scope: str = "") -> Iterator
         left_out.append(f"{counted(len(labels), 'column')} ({shortened(', '.join(labels), 200)})")
     if left_out:
         yield plain(f"Left out: {' and '.join(left_out)}. An Excel report holds it all.", "note")
+
+
+def _fits_as_grid(matrix: Matrix, room: Room) -> bool:
+    longest = max((len(as_text(value)) for value in matrix.cells["value"].unique()), default=0)
+    across = len(matrix.columns) * (max(longest, 3) + 2)
+    return across <= room.matrix_characters and len(matrix.rows) <= room.rows
 
 
 def _readable_columns(table: Table) -> list[str]:

@@ -1,9 +1,14 @@
 """What formats with pages share: the widths of columns, and which pieces need a wide page."""
 
 import math
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple, TypeVar
 
+from PIL import ImageFont
+
+from eamodel.drawing import fonts
 from eamodel.reports.images import Bitmap, bitmap
 from eamodel.reports.pieces import Grid, Heading, Illustration, Paragraph, Piece
 
@@ -11,9 +16,10 @@ CELL_PADDING = 4.0
 
 Tile = TypeVar("Tile")
 
-# Mean widths in ems. A single word can be all capitals, which running text is not.
-_CHARACTER, _WORD_CHARACTER = 0.56, 0.68
-_UNBROKEN_WORD, _LONG_LINE = 24, 70
+# In ems: a longer word may break, and a longer line asks for no more room.
+_UNBROKEN_WORD, _LONG_LINE = 12.0, 55.0
+_RUNNING_TEXT = 9.0
+_BOLD = 1.18
 _MAX_TURNED = 44
 _SMALLEST_SCALE = 0.55
 
@@ -33,17 +39,37 @@ class Stretch(NamedTuple):
     pieces: list[Piece | Drawn]
 
 
+@cache
+def _typeface() -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(fonts.font_files()[0], 100)
+
+
+@cache
+def _advance(character: str) -> float:
+    is_square = unicodedata.east_asian_width(character) in "WF"
+    return 1.1 if is_square else _typeface().getlength(character) / 100
+
+
+def _ems(text: str) -> float:
+    """How wide text is in the PDF's font, which is wider than those of Word and PowerPoint."""
+    return sum(map(_advance, text[:200]))
+
+
 def _needs(grid: Grid, size: float) -> Iterator[tuple[float, float]]:
     """For each column, the width at which no word breaks, and that at which few lines do."""
-    for number, cells in enumerate(zip(*grid.rows, *filter(None, [grid.header]), strict=True)):
-        texts = set(cells[:-1] if grid.is_matrix and number else cells)
-        word = max((len(word) for text in texts for word in text.split()), default=1)
-        line = max((len(line) for text in texts for line in text.splitlines()), default=1)
-        least = max(min(word, _UNBROKEN_WORD), 2) * _WORD_CHARACTER * size
-        if line > _LONG_LINE / 2:
-            least = max(least, 9 * size)
-        ample = max(least, min(line, _LONG_LINE) * _CHARACTER * size)
-        yield least + 2 * CELL_PADDING, ample + 2 * CELL_PADDING
+    for number, label in enumerate(grid.header or ("", "")):
+        is_turned = grid.is_matrix and number > 0
+        weighted = {row[number]: 1.0 for row in grid.rows} | ({} if is_turned else {label: _BOLD})
+        word, line = (
+            max(
+                (_ems(part) * by for text, by in weighted.items() for part in split(text)),
+                default=0,
+            )
+            for split in (str.split, str.splitlines)
+        )
+        least = max(min(word, _UNBROKEN_WORD), _RUNNING_TEXT if line > 2 * _RUNNING_TEXT else 1.6)
+        margin = CELL_PADDING if is_turned else 2 * CELL_PADDING + 1
+        yield least * size + margin, max(least, min(line, _LONG_LINE)) * size + margin
 
 
 def column_widths(grid: Grid, available: float, size: float) -> list[float]:
@@ -67,8 +93,8 @@ def turned_label(label: str) -> str:
 
 def turned_height(grid: Grid, size: float) -> float:
     """The height of a matrix's header."""
-    longest = max((len(turned_label(label)) for label in grid.header[1:]), default=1)
-    return (longest + 2) * _CHARACTER * size + 2 * CELL_PADDING
+    longest = max((_ems(turned_label(label)) for label in grid.header[1:]), default=1)
+    return longest * size + 2 * CELL_PADDING
 
 
 def stretches(pieces: Iterable[Piece], width: float, height: float, size: float) -> list[Stretch]:
@@ -105,10 +131,10 @@ def _is_cramped(piece: Piece | Drawn, width: float, height: float, size: float) 
     if isinstance(piece, Drawn):
         upright, turned = piece.image.scale_for(width, height), piece.image.scale_for(height, width)
         return upright < _SMALLEST_SCALE and turned > 1.25 * upright
-    return isinstance(piece, Grid) and sum(least for least, _ in _needs(piece, size)) > 1.15 * width
+    return isinstance(piece, Grid) and sum(least for least, _ in _needs(piece, size)) > width
 
 
-def in_rows(tiles: Sequence[Tile], most: int) -> list[Sequence[Tile]]:
+def in_rows(tiles: Sequence[Tile], most: int = 6) -> list[Sequence[Tile]]:
     """Tiles in as few rows as will do, of nearly equal length."""
     across = math.ceil(len(tiles) / math.ceil(len(tiles) / most))
     return [tiles[start : start + across] for start in range(0, len(tiles), across)]

@@ -30,7 +30,6 @@ _FONT, _BOLD, _ITALIC, _BOLD_ITALIC = _FACES = ("EA", "EA-Bold", "EA-Italic", "E
 _MARGIN, _CELL_SIZE = 50, 7.5
 _ROOM_FOR_TEXT = 90
 _ROWS_AT_ONCE = 400
-_TILES_ACROSS = 5
 
 
 def _style(size: float, before: float = 0, after: float = 0, **more: Any) -> ParagraphStyle:
@@ -156,7 +155,7 @@ class _Setter:
             ]
             for name, value in figures.values.items()
         ]
-        rows = pages.in_rows(tiles, _TILES_ACROSS)
+        rows = pages.in_rows(tiles)
         commands: list[Any] = [
             ("BACKGROUND", (0, 0), (-1, -1), palette.PANEL),
             ("GRID", (0, 0), (-1, -1), 4, "#FFFFFF"),

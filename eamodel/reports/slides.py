@@ -4,7 +4,7 @@ import io
 import itertools
 import math
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,10 +29,10 @@ from eamodel.reports.prose import as_table, read_markdown
 from eamodel.reports.values import shortened
 
 _WIDTH, _HEIGHT, _MARGIN = 960, 540, 36
-_TITLE_LAYOUT, _TEXT_LAYOUT, _SECTION_LAYOUT, _FREE_LAYOUT = 0, 1, 2, 5
-_ROOM = Room(rows=12, columns=6, characters=90, matrix_columns=0)
+_TITLE_LAYOUT, _TEXT_LAYOUT, _FREE_LAYOUT = 0, 1, 5
+_ROOM = Room(rows=12, columns=6, characters=90, matrix_characters=0)
 _CELL_SIZE, _TEXT_SIZE, _NOTE_SIZE = 11, 18, 10
-_SIDE_WIDTH, _MAX_WARNING_HEIGHT = 170, 75
+_MAX_TILES_HEIGHT = 260
 _CHARACTER, _LINE = 0.52, 1.2
 
 
@@ -48,6 +48,8 @@ class _Box(NamedTuple):
 
 _TITLE = _Box(_MARGIN, 18, _WIDTH - 2 * _MARGIN, 58)
 _BODY = _Box(_MARGIN, 84, _WIDTH - 2 * _MARGIN, 414)
+_SIDE = _BODY._replace(width=270)
+_BESIDE = _BODY._replace(left=_MARGIN + 280, width=_BODY.width - 280)
 _FOOT = _Box(_MARGIN, 502, _WIDTH - 2 * _MARGIN, 30)
 
 
@@ -89,28 +91,41 @@ def _note(slide: Any, box: _Box, text: str) -> None:
     _add_span(_text_box(slide, box).paragraphs[0], span, _NOTE_SIZE, palette.MUTED)
 
 
-def _tiles(slide: Any, figures: dict[str, str]) -> None:
-    step = min(_BODY.height / len(figures), 76)
+def _tiles(slide: Any, figures: Mapping[str, str]) -> float:
+    """Set the figures in pairs at the top of the side column, and give where they end."""
+    rows = math.ceil(len(figures) / 2)
+    width, height = _SIDE.width / 2, min(_MAX_TILES_HEIGHT / max(rows, 1), 70)
     for number, (label, value) in enumerate(figures.items()):
-        box = _Box(_BODY.left, _BODY.top + number * step, _SIDE_WIDTH, step - 5)
+        row, column = divmod(number, 2)
+        box = _Box(_SIDE.left + column * width, _SIDE.top + row * height, width - 5, height - 5)
         frame = _text_box(slide, box, palette.PANEL)
         frame.margin_top = frame.margin_bottom = 0
-        size = max(min(26, step / 2.6, _SIDE_WIDTH * 1.6 / len(value)), 9)
-        span = Span(shortened(value, 60), bold=True)
-        _add_span(frame.paragraphs[0], span, size, palette.ACCENT)
-        _add_span(frame.add_paragraph(), Span(label), min(12, step / 4), palette.MUTED)
+        size = max(min(26, height / 2.6, width * 1.5 / len(value)), 9)
+        _add_span(frame.paragraphs[0], Span(shortened(value, 50), bold=True), size, palette.ACCENT)
+        _add_span(frame.add_paragraph(), Span(label), min(11, height / 5), palette.MUTED)
+    return _SIDE.top + rows * height
+
+
+def _warnings(slide: Any, warnings: Sequence[str], top: float) -> bool:
+    """Set warnings in the rest of the side column, and say if they fit there."""
+    box, text = _SIDE._replace(top=top + 3, width=_SIDE.width - 5), "\n\n".join(warnings)
+    fit = box.top + _height(text, box.width - 14, _CELL_SIZE) + 12 <= _SIDE.top + _SIDE.height
+    text = text if fit else "Read the notes on the next slide first."
+    box = box._replace(height=_height(text, box.width - 14, _CELL_SIZE) + 12)
+    frame = _text_box(slide, box, palette.TONES["warning"].fill)
+    _add_span(frame.paragraphs[0], Span(text), _CELL_SIZE)
+    return fit
 
 
 def _picture(slide: Any, picture: Picture, box: _Box) -> None:
-    if picture.caption:
-        box = box._replace(height=box.height - 28)
-        _note(slide, box._replace(top=box.top + box.height, height=28), picture.caption)
-    drawn = bitmap(picture)
-    scale = min(1.6, box.width / drawn.width, box.height / drawn.height)
+    drawn, room = bitmap(picture), box.height - 26 * bool(picture.caption)
+    scale = min(1.6, box.width / drawn.width, room / drawn.height)
     width, height = drawn.width * scale, drawn.height * scale
     place = _Box(box.left + (box.width - width) / 2, box.top, width, height)
     shape = slide.shapes.add_picture(io.BytesIO(drawn.png), *place.emu())
     shape._element.nvPicPr.cNvPr.set("descr", printable(picture.title))
+    if picture.caption:
+        _note(slide, box._replace(top=box.top + height, height=26), picture.caption)
 
 
 def _row_heights(grid: Grid, widths: Sequence[float]) -> list[float]:
@@ -185,9 +200,7 @@ class _Deck:
         office.describe_file(self.file.core_properties, contents.title)
         self._heading, self._is_heading_shown = contents.title, True
         if len(contents.items) > 1 or contents.own_title:
-            slide = self._slide(contents.title, _TITLE_LAYOUT, size=40)
-            subtitle = slide.placeholders[1].text_frame.paragraphs[0]
-            _add_span(subtitle, Span(contents.sources or " "), 20, palette.MUTED)
+            self._divider(contents.title, contents.sources, palette.ACCENT, "#FFFFFF")
 
     def _widen(self) -> None:
         """python-pptx starts from 4:3 layouts."""
@@ -202,16 +215,24 @@ class _Deck:
         for shape, box in zip(master.placeholders, (_TITLE, _BODY), strict=False):
             shape.left, shape.top, shape.width, shape.height = box.emu()
 
-    def _slide(self, title: str, layout: int = _FREE_LAYOUT, size: int = 26) -> Any:
+    def _slide(self, title: str, layout: int = _FREE_LAYOUT) -> Any:
         slide: Any = self.file.slides.add_slide(self.file.slide_layouts[layout])
         line = shortened(" ".join(title.split()), 180)
         paragraph = slide.shapes.title.text_frame.paragraphs[0]
-        if layout != _TITLE_LAYOUT:
-            paragraph.alignment = PP_ALIGN.LEFT
-        _add_span(
-            paragraph, Span(line, bold=True), size * (0.7 if len(line) > 60 else 1), palette.ACCENT
-        )
+        paragraph.alignment = PP_ALIGN.LEFT
+        _add_span(paragraph, Span(line, bold=True), 18 if len(line) > 60 else 26, palette.ACCENT)
         return slide
+
+    def _divider(self, title: str, subtitle: str, background: str, ink: str) -> None:
+        slide: Any = self.file.slides.add_slide(self.file.slide_layouts[_TITLE_LAYOUT])
+        slide.background.fill.solid()
+        slide.background.fill.fore_color.rgb = _colour(background)
+        first, second = slide.placeholders
+        _add_span(first.text_frame.paragraphs[0], Span(shortened(title, 120), bold=True), 36, ink)
+        if subtitle:
+            _add_span(second.text_frame.paragraphs[0], Span(subtitle), 20, ink)
+        else:
+            second.element.getparent().remove(second.element)
 
     def _under_heading(self, layout: int = _FREE_LAYOUT) -> Any:
         self._is_heading_shown = True
@@ -220,9 +241,7 @@ class _Deck:
     def close_heading(self) -> None:
         """Give a heading that has titled no slide one of its own."""
         if not self._is_heading_shown:
-            slide = self._slide(self._heading, _SECTION_LAYOUT, size=34)
-            unused = slide.placeholders[1].element
-            unused.getparent().remove(unused)
+            self._divider(self._heading, "", palette.PANEL, palette.ACCENT)
             self._is_heading_shown = True
 
     def add_prose(self, markdown: str) -> None:
@@ -266,31 +285,20 @@ class _Deck:
 
     def add_result(self, result: Result) -> None:
         self.close_heading()
-        slide, box = self._slide(result.title), _BODY
-        if figures := dict(headline(result).values):
-            _tiles(slide, figures)
-            box = box._replace(left=box.left + _SIDE_WIDTH + 16, width=box.width - _SIDE_WIDTH - 16)
-        warnings = "\n".join(result.warnings)
-        do_not_fit = _height(warnings, box.width - 14, _CELL_SIZE) > _MAX_WARNING_HEIGHT
-        if warnings:
-            text = "Read the notes on the next slide first." if do_not_fit else warnings
-            height = _height(text, box.width - 14, _CELL_SIZE) + 10
-            box = box._replace(height=box.height - height - 4)
-            strip = box._replace(top=box.top + box.height + 4, height=height)
-            frame = _text_box(slide, strip, palette.TONES["warning"].fill)
-            _add_span(frame.paragraphs[0], Span(text), _CELL_SIZE)
-        blocks = result.blocks
-        pictures = [block for block in blocks if isinstance(block, Picture)]
+        slide = self._slide(result.title)
+        top = _tiles(slide, headline(result).values)
+        warnings_fit = not result.warnings or _warnings(slide, result.warnings, top)
+        pictures = [block for block in result.blocks if isinstance(block, Picture)]
         tables = [block for block in result.sheet_blocks if isinstance(block, Table | Matrix)]
         if pictures:
-            _picture(slide, pictures.pop(0), box)
+            _picture(slide, pictures.pop(0), _BESIDE)
         elif tables:
             first = tables.pop(0)
             table = first if isinstance(first, Table) else matrices.as_list(first)
-            _table(slide, table, box, self._contents.rows)
+            _table(slide, table, _BESIDE, self._contents.rows)
         left_out = f"Left out: {counted(len(tables), 'table')}. " * bool(tables)
         _note(slide, _FOOT, left_out + provenance_line(result))
-        if do_not_fit:
+        if not warnings_fit:
             notes = [Paragraph([Span(warning)], "item", "•") for warning in result.warnings]
             self._add_text(notes, f"Notes: {result.title}")
         for picture in pictures:

@@ -30,8 +30,8 @@ from eamodel.reports.pieces import Figures, Grid, Heading, Paragraph, Piece, Spa
 from eamodel.reports.word_template import CELL_SIZE, HEADING_LEVELS, empty_document
 
 _TWIPS = 20
+_MEASURED_SIZE = 0.92 * CELL_SIZE  # Word's usual fonts are narrower than the one that measures.
 _ROOM_FOR_TEXT = 100
-_TILES_ACROSS = 5
 _UNBROKEN_ROW = 600
 _A4 = (595.0, 842.0)
 _STYLES = {
@@ -157,7 +157,7 @@ class _Body:
             + self.paragraph("Report Note", _run(label))
             for label, value in figures.values.items()
         ]
-        rows = pages.in_rows(tiles, _TILES_ACROSS)
+        rows = pages.in_rows(tiles)
         tile = width / max(len(rows[0]), 3)
         cells = ((_cell(tile, one, _shading(palette.PANEL)) for one in row) for row in rows)
         markup = "".join(f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{''.join(c)}</w:tr>" for c in cells)
@@ -179,12 +179,12 @@ class _Body:
                 text = self._cell_text(grid, column, _run(label, f"<w:b/>{white}"), _KEEP_WITH_NEXT)
                 placing = '<w:vAlign w:val="bottom"/>'
             cells.append(_cell(width, text, _shading(palette.ACCENT) + placing))
-        height = round(pages.turned_height(grid, CELL_SIZE) * _TWIPS)
+        height = round(pages.turned_height(grid, _MEASURED_SIZE) * _TWIPS)
         tall = f'<w:trHeight w:val="{height}" w:hRule="exact"/>' * grid.is_matrix
         return f"<w:tr><w:trPr><w:cantSplit/>{tall}<w:tblHeader/></w:trPr>{''.join(cells)}</w:tr>"
 
     def _grid(self, grid: Grid, width: float) -> str:
-        widths = pages.column_widths(grid, width, CELL_SIZE)
+        widths = pages.column_widths(grid, width, _MEASURED_SIZE)
         rows = [self._header(grid, widths)] if grid.header else []
         first = "" if grid.header else f'<w:color w:val="{palette.MUTED[1:]}"/>'
         tight = "" if grid.header else '<w:spacing w:before="0" w:after="0"/>'
@@ -271,7 +271,7 @@ def write(draft: Path, contents: Contents, path: Path) -> None:
     add(body.paragraph("Title", _run(document.title)))
     add(body.paragraph("Subtitle", _run(document.subtitle)) * bool(document.subtitle))
     add("".join(body.contents(document.contents(), width)))
-    stretches = pages.stretches(document.in_progress(), width, height, CELL_SIZE)
+    stretches = pages.stretches(document.in_progress(), width, height, _MEASURED_SIZE)
     for number, (is_wide, pieces) in enumerate(stretches, 1):
         section = _page_set_up(upright, is_wide=is_wide, is_first=number == 1)
         for piece in pieces:

@@ -54,7 +54,7 @@ _LOOKS = {
     "List Paragraph": _Look(10.5, 0, 3),
     "Report Label": _Look(10, 6, 3, bold=True),
     "Report Note": _Look(8.5, 2, 6, palette.MUTED),
-    "Report Warning": _Look(10, 4, 4),
+    "Report Warning": _Look(10, 4, 8),
     "Report Code": _Look(9, 4, 6),
     "Report Figure": _Look(16, 4, 0, palette.ACCENT, bold=True),
     "Report Cell": _Look(CELL_SIZE, 1.5, 1.5),
@@ -94,7 +94,7 @@ def _define(document: Document, name: str, look: _Look) -> ParagraphStyle:
     font.name = {"Normal": "Calibri", "Report Code": "Consolas"}.get(name)
     layout.space_before, layout.space_after = Pt(look.before), Pt(look.after)
     layout.left_indent, layout.first_line_indent, layout.line_spacing = Pt(look.indent), Pt(0), 1.0
-    layout.keep_with_next = name.startswith("Heading") or name == "Report Label"
+    layout.keep_with_next = name.startswith("Heading") or name in ("Report Label", "Report Figure")
     if name.startswith("Heading"):
         level = f'<w:outlineLvl {nsdecls("w")} w:val="{int(name[-1]) - 1}"/>'
         style.element.pPr.append(parse_xml(level))
