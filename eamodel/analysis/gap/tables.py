@@ -14,7 +14,9 @@ BOOKKEEPING = ("move", "status", "planning", "version", "author", "timestamps", 
 
 _COUNTED = {
     **dict.fromkeys(("attribute", "operation", "parameter", "tag", "relationship"), ""),
-    "scenario": "", "constraint": "", "responsibility": "responsibilities",
+    "scenario": "",
+    "constraint": "",
+    "responsibility": "responsibilities",
 }
 _IDS = ["before_guid", "after_guid", "before_id", "after_id"]
 _ELEMENTS = [

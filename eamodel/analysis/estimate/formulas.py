@@ -1,0 +1,78 @@
+"""The sums of an estimate as Excel formulas.
+
+They look norms and settings up by name, so a reader may sort any sheet.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from eamodel.analysis.estimate.tables import BUFFER, OVERHEADS
+from eamodel.inputs.norms import ACTIVITIES
+
+Formulas = Mapping[str, str | Sequence[str | None]]
+
+
+def _looked_up(key: str) -> str:
+    return f"INDEX({{settings[value]}},MATCH({key},{{settings[setting]}},0))"
+
+
+def _setting(name: str) -> str:
+    return _looked_up(f'"{name}"')
+
+
+def _tasks(rows: pd.DataFrame) -> Formulas:
+    activities = rows["activity"].tolist()
+
+    def by_activity(formulas: Mapping[str, str]) -> list[str | None]:
+        return [formulas.get(activity) for activity in activities]
+
+    def for_elements(formula: str) -> list[str | None]:
+        return by_activity(dict.fromkeys(ACTIVITIES, formula))
+
+    direct, shares = "SUM({tasks[direct_hours]})", "+".join(map(_setting, OVERHEADS))
+    hours = {
+        **dict.fromkeys(ACTIVITIES, "{direct_hours}"),
+        **{name: f"{direct}*{_setting(name)}" for name in OVERHEADS},
+        BUFFER: f"{direct}*(1+{shares})*{_setting('risk_buffer')}",
+    }
+    return {
+        "norm_hours": by_activity(
+            {a: f"INDEX({{norms[{a}]}},MATCH({{norm}},{{norms[norm]}},0))" for a in ACTIVITIES}
+        ),
+        "complexity_factor": for_elements(_looked_up("{complexity}")),
+        "size_factor": for_elements(
+            f"MIN(1+{_setting('size_step')}*{{size}},{_setting('size_limit')})"
+        ),
+        "direct_hours": for_elements("{norm_hours}*{complexity_factor}*{size_factor}"),
+        "hours": by_activity(hours),
+        **{
+            case: by_activity(dict.fromkeys(hours.keys() - {BUFFER}, f"{{hours}}*{_setting(case)}"))
+            for case in ("optimistic", "pessimistic")
+        },
+    }
+
+
+def _totals() -> Formulas:
+    low, high = "SUM({tasks[optimistic]})", "SUM({tasks[pessimistic]})"
+    likely = f'SUMIF({{tasks[activity]}},"<>{BUFFER}",{{tasks[hours]}})'
+    expected, together = f"({low}+4*{likely}+{high})/6", _setting("correlation")
+    squares = "SUMPRODUCT(({tasks[pessimistic]}-{tasks[optimistic]})^2)"
+    deviation = f"SQRT((1-{together})*{squares}+{together}*({high}-{low})^2)/6"
+    p80 = f"{expected}+NORMSINV(0.8)*{deviation}"
+    return {
+        "hours": ["SUM({tasks[hours]})", expected, p80, low, high, deviation],
+        "person_days": f"{{hours}}/{_setting('hours_per_day')}",
+        "cost": f'IF({_setting("rate")}="","",{{hours}}*{_setting("rate")})',
+    }
+
+
+def formulas(name: str, frame: pd.DataFrame) -> Formulas:
+    """The formulas of one of an estimate's tables."""
+    if name == "tasks":
+        return _tasks(frame)
+    if name == "totals":
+        return _totals()
+    # A package goes by a number, since SUMIF would read * and ? in its name as wildcards.
+    key = {"by_activity": "activity", "by_type": "kind", "by_package": "package_number"}.get(name)
+    return {"hours": f"SUMIF({{tasks[{key}]}},{{{key}}},{{tasks[hours]}})"} if key else {}

@@ -1,0 +1,136 @@
+"""The tables of an estimate. `formulas.py` says the same sums in Excel's words."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.estimate.pert import pert
+from eamodel.analysis.estimate.work import DIAGRAM
+from eamodel.inputs.norms import ACTIVITIES, Norms
+from eamodel.model.vectors import concatenate, frame_of, locate, map_distinct, pick
+
+#: The tasks of a change as a whole, by the setting that gives their share.
+OVERHEADS = {
+    "tests": "Write and run tests",
+    "analysis": "Analyse and agree the change",
+    "documentation": "Update the documentation",
+}
+BUFFER = "risk buffer"
+WHOLE = "(whole change)"
+COMPLEXITIES = ("easy", "medium", "difficult")
+FIGURES = ("Estimate", "P50", "P80", "Optimistic", "Pessimistic", "Standard deviation")
+
+_SETTINGS = {
+    "rate": "The price of an hour",
+    "hours_per_day": "Working hours in a person-day",
+    **{name: f"The factor for an element whose complexity is {name}" for name in COMPLEXITIES},
+    "size_step": "What each attribute, operation or scenario step adds to the size factor",
+    "size_limit": "The largest size factor",
+    **{name: f"{name.capitalize()}, as a share of the direct work" for name in OVERHEADS},
+    "risk_buffer": "The buffer, as a share of all other work",
+    "optimistic": "A task's best case, as a multiple of its hours",
+    "pessimistic": "A task's worst case, as a multiple of its hours",
+    "correlation": "How far tasks overrun together: 0 independently, 1 all alike",
+}
+_TASKS = [
+    *("task", "hours", "optimistic", "pessimistic", "activity", "reason", "name", "kind"),
+    *("package", "norm", "norm_hours", "complexity", "complexity_factor", "size", "size_factor"),
+    *("direct_hours", "package_number", "guid"),
+]
+
+
+def settings(norms: Norms) -> pd.DataFrame:
+    """The numbers that apply to every task."""
+    rows = [(name, getattr(norms, name), meaning) for name, meaning in _SETTINGS.items()]
+    return frame_of(rows, setting="str", value="float64", meaning="str")
+
+
+def norm_names(work: pd.DataFrame, norms: Norms) -> pd.DataFrame:
+    """For each task its `kind`, the `stereotype` that has a norm, and the name of that `norm`."""
+    stereotype = map_distinct(
+        lambda names: next((n for n in map(str.casefold, names) if n in norms.stereotypes), ""),
+        work["stereotypes"],
+    )
+    norm = work["kind"].where(stereotype == "", concatenate(work["kind"], " «", stereotype, "»"))
+    return work[["kind"]].assign(stereotype=stereotype, norm=norm)
+
+
+def norm_table(names: pd.DataFrame, norms: Norms) -> pd.DataFrame:
+    """The hours by activity of the norms that are used."""
+    used = names.drop_duplicates("norm").sort_values("norm").to_numpy()
+    rows = [(norm, *norms.hours(kind, stereotype).values()) for kind, stereotype, norm in used]
+    return frame_of(rows, norm="str", **dict.fromkeys(ACTIVITIES, "float64"))
+
+
+def tasks(work: pd.DataFrame, used: pd.DataFrame, norms: Norms) -> pd.DataFrame:
+    """The work on each element and diagram, which has a `norm`, then that on the whole change."""
+    is_diagram = work["kind"] == DIAGRAM
+    activity = locate(work["activity"], pd.Series(ACTIVITIES, dtype="str"))
+    level = work["complexity"].fillna(1).clip(1, len(COMPLEXITIES)).to_numpy(dtype=np.int64) - 1
+    verb = (
+        work["activity"]
+        .str.capitalize()
+        .mask(is_diagram & (work["activity"] == "change"), "Update")
+    )
+    rows = work.assign(
+        task=concatenate(verb, " ", map_distinct(_in_words, work["kind"]), " ", work["name"]),
+        norm_hours=used[list(ACTIVITIES)].to_numpy()[locate(work["norm"], used["norm"]), activity],
+        complexity=pick(pd.Series(COMPLEXITIES, dtype="str"), level),
+        complexity_factor=np.array([getattr(norms, name) for name in COMPLEXITIES])[level],
+        size=work["size"].astype("Int64"),
+        size_factor=np.minimum(1 + norms.size_step * work["size"], norms.size_limit),
+    )
+    rows["hours"] = rows["norm_hours"] * rows["complexity_factor"] * rows["size_factor"]
+    rows["direct_hours"] = rows["hours"]
+    direct = rows["hours"].sum()
+    shared = [(task, name, direct * getattr(norms, name)) for name, task in OVERHEADS.items()]
+    buffer = (direct + sum(hours for *_, hours in shared)) * norms.risk_buffer
+    shared.append(("Keep a risk buffer", BUFFER, buffer))
+    whole = frame_of(shared if len(work) else [], task="str", activity="str", hours="float64")
+    reason = pd.Series("A share of the direct work.", whole.index, "str")
+    reason = reason.mask(whole["activity"] == BUFFER, "A share of all other work.")
+    rows = pd.concat(
+        [rows, whole.assign(kind=WHOLE, package=WHOLE, reason=reason)], ignore_index=True
+    )
+    # The buffer is itself an allowance for overruns, so a range over it would count them twice.
+    uncertain = rows["hours"].where(rows["activity"] != BUFFER)
+    rows = rows.assign(
+        optimistic=uncertain * norms.optimistic,
+        pessimistic=uncertain * norms.pessimistic,
+        package_number=pd.factorize(rows["package"], sort=True)[0] + 1,
+    )[_TASKS]
+    return rows.fillna(dict.fromkeys(rows.select_dtypes("str"), ""))
+
+
+def _in_words(kind: str) -> str:
+    """Such as "use case" for UseCase, and "GUI element" for GUIElement."""
+    words = re.findall(r"[A-Z]+(?![a-z])|.[^A-Z]*", kind)
+    return " ".join(word if word.isupper() else word.lower() for word in words)
+
+
+def totals(rows: pd.DataFrame, norms: Norms) -> pd.DataFrame:
+    """The estimate and its range, each in hours, person-days and money."""
+    ranged = rows[rows["activity"] != BUFFER]
+    spread = pert(ranged["optimistic"], ranged["hours"], ranged["pessimistic"], norms.correlation)
+    figures = [
+        (rows["hours"].sum(), "All tasks, with the risk buffer"),
+        (spread.percentile(0.5), "As likely to be exceeded as not"),
+        (spread.percentile(0.8), "Enough in four cases out of five"),
+        (ranged["optimistic"].sum(), "If every task goes as well as it can"),
+        (ranged["pessimistic"].sum(), "If every task goes as badly as it can"),
+        (spread.deviation, "Of the total"),
+    ]
+    named = [(name, *figure) for name, figure in zip(FIGURES, figures, strict=True)]
+    found = frame_of(named, figure="str", hours="float64", meaning="str")
+    return found.assign(
+        person_days=found["hours"] / norms.hours_per_day,
+        cost=found["hours"] * (np.nan if norms.rate is None else norms.rate),
+    )[["figure", "hours", "person_days", "cost", "meaning"]]
+
+
+def subtotals(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    """The tasks and hours of each group, the largest first."""
+    groups = rows.groupby(list(columns)).agg(tasks=("hours", "size"), hours=("hours", "sum"))
+    groups = groups.reset_index().sort_values("hours", ascending=False, kind="stable")
+    return groups[[columns[0], "tasks", "hours", *columns[1:]]].reset_index(drop=True)

@@ -1,0 +1,159 @@
+"""What has to be done to which element, before any hours are put to it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.gap import Gap
+from eamodel.analysis.impact import Impact
+from eamodel.analysis.selection import is_substantial
+from eamodel.model.cache import derived
+from eamodel.model.model import Model
+from eamodel.model.text import guid_keys
+from eamodel.model.vectors import concatenate, locate, look_up, pick
+
+DIAGRAM = "Diagram"
+
+#: Of two tasks on one element, the earlier one here includes the later.
+_PRECEDENCE = ("build", "retire", "change", "adapt", "check")
+_BY_STATUS = {"new": "build", "changed": "change", "retired": "retire"}
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """The tasks of a change, one per element or diagram, and what is known about each."""
+
+    subject: str
+    rows: pd.DataFrame
+    models: tuple[Model, ...]
+    warnings: tuple[str, ...] = ()
+
+
+def _counts(ids: pd.Series, *owners: pd.Series) -> pd.Series:
+    return ids.map(pd.concat(owners).value_counts()).fillna(0).astype("int64")
+
+
+@derived
+def _elements(model: Model) -> pd.DataFrame:
+    rows, lines = model.elements, model.connectors.query("relationship != 'note link'")
+    features = (frame["element_id"] for frame in (model.attributes, model.operations, model.steps))
+    return rows[["id", "guid", "kind", "stereotypes", "package", "complexity"]].assign(
+        name=model.labels["label"],
+        size=_counts(rows["id"], *features),
+        relationships=_counts(rows["id"], lines["source_id"], lines["target_id"]),
+        is_described=(rows["notes"] != "") | rows["id"].isin(model.scenarios["element_id"]),
+        is_work=is_substantial(rows),
+    )
+
+
+@derived
+def _diagrams(model: Model) -> pd.DataFrame:
+    rows = model.diagrams
+    return rows[["id", "guid", "name", "package"]].assign(
+        kind=DIAGRAM,
+        stereotypes=pd.Series([()] * len(rows), dtype=object),
+        complexity=pd.Series(1, rows.index, "Int64"),
+        size=0,
+        relationships=0,
+        is_described=True,
+        is_work=True,
+    )
+
+
+def _tasks(
+    known: pd.DataFrame, ids: pd.Series, activity: pd.Series | str, reason: pd.Series | str
+) -> pd.DataFrame:
+    rows = known.take(locate(ids, known["id"])).set_axis(ids.index)
+    rows = rows.assign(activity=activity, reason=reason).astype(
+        {"activity": "str", "reason": "str"}
+    )
+    return rows[rows.pop("is_work")]
+
+
+def _either(condition: pd.Series, yes: str, no: str) -> pd.Series:
+    return pd.Series(np.where(condition, yes, no), condition.index, "str")
+
+
+def on_affected(model: Model, affected: pd.DataFrame) -> pd.DataFrame:
+    """Adapt the direct dependents, and check the rest."""
+    must_adapt = (affected["depth"] == 1) & (affected["role"] == "dependent")
+    must_adapt &= affected.get("uses_feature", True)
+    activity = _either(must_adapt, "adapt", "check")
+    return _tasks(_elements(model), affected["id"], activity, affected["path"])
+
+
+def on_diagrams(
+    model: Model, ids: pd.Series, activity: pd.Series | str, reason: pd.Series | str
+) -> pd.DataFrame:
+    """Change or check some diagrams."""
+    return _tasks(_diagrams(model), ids, activity, reason)
+
+
+def of_impact(hit: Impact) -> Work:
+    """Change the starts, deal with what they affect, and update the diagrams."""
+    model = hit.models[0]
+    starts = _tasks(_elements(model), hit.starts["id"], "change", "This is what changes.")
+    affected = on_affected(model, hit.affected)
+    edited = pd.concat([starts, affected[affected["activity"] == "adapt"]])["id"]
+    placed = model.placements
+    is_stale = hit.diagrams["id"].isin(placed.loc[placed["element_id"].isin(edited), "diagram_id"])
+    diagrams = on_diagrams(
+        model,
+        hit.diagrams["id"],
+        _either(is_stale, "change", "check"),
+        _either(is_stale, "It shows an element that is edited.", "It shows an element to check."),
+    )
+    warnings = hit.warnings
+    if (hit.affected["role"] == "supplier").any():
+        warnings += ("What the changed elements depend on is only checked, not adapted.",)
+    rows = pd.concat([starts, affected, diagrams], ignore_index=True)
+    return Work(hit.title.removeprefix("Impact of "), rows, hit.models, warnings)
+
+
+def of_gap(gap: Gap) -> Work:
+    """Build what is new, change what differs and retire what goes."""
+    found = []
+    for model, side, statuses in (
+        (gap.models[1], "after", ["new", "changed"]),
+        (gap.models[0], "before", ["retired"]),
+    ):
+        rows = gap.elements[gap.elements["status"].isin(statuses)].dropna(subset=f"{side}_id")
+        activity = rows["status"].map(_BY_STATUS).mask(rows["is_bookkeeping"], "check")
+        reason = concatenate("It differs in: ", rows["differences"], ".").where(
+            rows["status"] == "changed", concatenate("It is ", rows["status"], ".")
+        )
+        tasks = _tasks(_elements(model), rows[f"{side}_id"], activity, reason)
+        found.append(tasks.assign(former_guid=rows["before_guid"].reindex(tasks.index)))
+    subject = "the gap" + gap.title.removeprefix("Gap")
+    return Work(subject, pd.concat(found, ignore_index=True), gap.models, gap.warnings)
+
+
+def combined(works: Sequence[Work]) -> Work:
+    """Several changes as one. An element that several touch gets its largest task, once."""
+    rows = pd.concat(
+        [work.rows.assign(source=n) for n, work in enumerate(works)], ignore_index=True
+    )
+    keys = guid_keys(rows["guid"]).fillna(rows["kind"] + rows["id"].astype("str"))
+    # An element that a gap paired is the same element under its former GUID.
+    former = guid_keys(rows.get("former_guid", pd.Series("", rows.index, "str")))
+    keys = pick(keys, locate(keys, former)).replace("", None).fillna(keys)
+    # Within one change, rows that share a GUID are different elements of a damaged model.
+    rows = rows.assign(key=keys, twin=keys.groupby([rows["source"], keys]).cumcount())
+    ranks = pd.DataFrame({"activity": _PRECEDENCE, "rank": range(len(_PRECEDENCE))})
+    rows["rank"] = look_up(rows["activity"], ranks, "rank", key="activity")
+    rows = rows.assign(is_diagram=rows["kind"] == DIAGRAM).sort_values(
+        ["is_diagram", "rank"], kind="stable"
+    )
+    rows = rows.drop_duplicates(["key", "twin"], ignore_index=True)
+    return Work(
+        " and ".join(_distinct(work.subject for work in works)),
+        rows.drop(columns=["source", "key", "twin", "rank", "is_diagram"]),
+        tuple(dict.fromkeys(model for work in works for model in work.models)),
+        _distinct(warning for work in works for warning in work.warnings),
+    )
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(texts))

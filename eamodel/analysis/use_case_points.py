@@ -1,0 +1,253 @@
+"""Use case points: the size of a system from its use cases and actors."""
+
+import math
+import numbers
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.blocks import Chart, Picture, Table
+from eamodel.analysis.result import Result
+from eamodel.analysis.selection import counted, in_package, unknown_name
+from eamodel.errors import InputError
+from eamodel.model import estimation_factors as stored
+from eamodel.model.model import Model, PackageRef
+from eamodel.model.vectors import map_distinct, pick
+
+_LEVELS = pd.Series(["easy", "medium", "difficult"], dtype="str")
+#: Karner's use cases are medium from 4 transactions and difficult from 8.
+_KARNER_STEPS = (4, 8)
+_KARNER_WEIGHTS = {"UseCase": 5.0, "Actor": 1.0}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class UseCasePoints(Result):
+    """The size of a model's use cases.
+
+    Attributes
+    ----------
+    elements
+        A row per use case and actor, with its unadjusted `points`.
+    factors
+        The technical and environmental factors, with their weights and ratings.
+    unadjusted, tcf, ecf
+        The sum of the elements' points, and the two factors that it is multiplied by.
+    points, hours
+        Their product, and the effort for it. Neither is rounded.
+    """
+
+    elements: pd.DataFrame
+    factors: pd.DataFrame
+    unadjusted: float
+    tcf: float
+    ecf: float
+    points: float
+    hours: float
+
+    @property
+    def picture(self) -> Picture:
+        """The unadjusted points of each use case and actor, the largest first."""
+        rows = self.elements.sort_values("points", ascending=False, kind="stable")
+        data = pd.DataFrame(
+            {level: rows["points"] * (rows["complexity"] == level) for level in _LEVELS}
+        )
+        caption = (
+            f"{self.unadjusted:,g} unadjusted points × TCF {self.tcf:g} × ECF {self.ecf:g} = "
+            f"{self.points:,.1f} points."
+        )
+        return Picture(self.title, Chart(data.set_axis(rows["name"]), "Unadjusted points"), caption)
+
+    def present(self, name: str, frame: pd.DataFrame) -> Table:
+        """How one of the tables is shown."""
+        if name == "factors":
+            return Table(name, frame, formats=dict.fromkeys(("weight", "rating", "score"), "0.0"))
+        brief = ("name", "kind", "complexity", "rated_by", "steps", "points")
+        labels = {"type": "EA type", "kind": "Type"}
+        return Table(
+            name,
+            frame,
+            "Use cases and actors",
+            labels=labels,
+            brief=brief,
+            formats={"points": "0.0"},
+        )
+
+
+def use_case_points(
+    model: Model,
+    *,
+    package: PackageRef | None = None,
+    phase: str | None = None,
+    keyword: str | None = None,
+    actors: bool = True,
+    weights: Literal["ea", "karner"] = "ea",
+    hours_per_point: float | None = None,
+    rate: float | None = None,
+) -> UseCasePoints:
+    """Size a model's use cases, with the factors that the model stores.
+
+    Parameters
+    ----------
+    package, phase, keyword
+        Count only the use cases and actors in this package or below it, of this phase, or with
+        this keyword.
+    actors
+        Whether actors count too.
+    weights
+        "ea" weighs a use case by its Complexity, and "karner" by the steps of its scenarios.
+    hours_per_point
+        The effort for a point, if not that which the model stores.
+    rate
+        The price of an hour.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> size = ea.use_case_points(ea.sample(), hours_per_point=10)
+    >>> round(size.hours / size.points)
+    10
+    """
+    _check(weights, hours_per_point=hours_per_point, rate=rate)
+    metrics = stored.metrics(model.snapshot)
+    chosen = _chosen(model, package, phase, keyword, ["UseCase", "Actor"][: 1 + actors])
+    rows = _weighed(model, chosen, metrics, by_steps=weights == "karner")
+    tcf, ecf = map(_factor, metrics.factors.values())
+    unadjusted = float(rows["points"].sum())
+    points = unadjusted * tcf * ecf
+    effort = metrics.hours_per_point if hours_per_point is None else hours_per_point
+    whole_points = math.floor(points + 0.5)
+    factors = pd.concat(
+        {name: one.ratings for name, one in metrics.factors.items()}, names=["group"]
+    )
+    scope = None if package is None else model.package(package)
+    return UseCasePoints(
+        title=f"Use case points of {scope.name if scope else model.name}",
+        summary={
+            "use_cases": int((rows["type"] == "UseCase").sum()),
+            "actors": int((rows["type"] == "Actor").sum()),
+            "unadjusted_points": unadjusted,
+            "tcf": round(tcf, 4),
+            "ecf": round(ecf, 4),
+            "points": round(points, 3),
+            "hours_per_point": effort,
+            "hours": round(points * effort, 1),
+            **({} if rate is None else {"cost": round(points * effort * rate, 2)}),
+            "whole_points": whole_points,
+            "hours_for_whole_points": whole_points * effort,
+        },
+        warnings=tuple(_warnings(rows, metrics, weights, hours_per_point)),
+        arguments={
+            "package": scope and scope.path,
+            "phase": phase,
+            "keyword": keyword,
+            "actors": actors,
+            "weights": weights,
+            "hours_per_point": hours_per_point,
+            "rate": rate,
+        },
+        models=(model,),
+        elements=rows,
+        factors=factors.assign(score=factors["weight"] * factors["rating"])
+        .reset_index("group")
+        .reset_index(drop=True),
+        unadjusted=unadjusted,
+        tcf=tcf,
+        ecf=ecf,
+        points=points,
+        hours=points * effort,
+    )
+
+
+def _check(weights: str, **amounts: object) -> None:
+    if weights not in ("ea", "karner"):
+        raise InputError(f'weights is "ea" or "karner", not {weights!r}.')
+    for name, amount in amounts.items():
+        is_amount = isinstance(amount, numbers.Real) and 0 <= float(amount) < math.inf
+        if amount is not None and not is_amount:
+            raise InputError(f"{name} is a number from 0 up, not {amount!r}.")
+
+
+def _chosen(
+    model: Model,
+    package: PackageRef | None,
+    phase: str | None,
+    keyword: str | None,
+    types: list[str],
+) -> pd.DataFrame:
+    rows = model.elements.assign(name=model.labels["label"])
+    rows = in_package(model, rows[rows["type"].isin(types)], package)
+    phases = rows["phase"].str.strip()
+    keywords = rows["keywords"].str.split("[,;]", regex=True).explode().astype("str").str.strip()
+    for what, wanted, values in (("phase", phase, phases), ("keyword", keyword, keywords)):
+        if wanted is not None:
+            fits = map_distinct(str.casefold, values) == str(wanted).strip().casefold()
+            if not fits.any():
+                known = values[values != ""].drop_duplicates()
+                raise unknown_name(f"No use case or actor has the {what}", str(wanted), known)
+            rows = rows[rows.index.isin(values.index[fits])]
+    return rows.sort_values(
+        ["type", "package", "name"], ascending=[False, True, True], ignore_index=True
+    )
+
+
+def _weighed(
+    model: Model, rows: pd.DataFrame, metrics: stored.Metrics, *, by_steps: bool
+) -> pd.DataFrame:
+    steps = rows["id"].map(model.steps["element_id"].value_counts()).fillna(0).astype("int64")
+    is_counted = (steps > 0) & (rows["type"] == "UseCase") & by_steps
+    rated = rows["complexity"].fillna(1).astype("int64")
+    level = rated.mask(is_counted, 1 + np.digitize(steps, _KARNER_STEPS))
+    weight = rows["type"].map(_KARNER_WEIGHTS if by_steps else metrics.weights).astype(float)
+    return rows[["name", "type", "kind", "package", "phase"]].assign(
+        complexity=pick(_LEVELS, level.clip(upper=len(_LEVELS)).to_numpy() - 1),
+        rated_by=pd.Series("complexity", rows.index, "str").mask(is_counted, "steps"),
+        steps=steps,
+        points=level * weight,
+        id=rows["id"],
+        guid=rows["guid"],
+    )
+
+
+def _factor(factors: stored.Factors) -> float:
+    """Without any rating the formula would give its extreme, so the factor is then neutral."""
+    ratings = factors.ratings
+    score = float((ratings["weight"] * ratings["rating"]).sum())
+    return factors.constant + factors.multiplier * score if len(ratings) else 1.0
+
+
+def _warnings(
+    rows: pd.DataFrame, metrics: stored.Metrics, weights: str, hours_per_point: float | None
+) -> Iterator[str]:
+    for group, factors in metrics.factors.items():
+        if factors.ratings.empty:
+            yield f"The model stores no {group} factors, so they count as 1."
+        elif factors.ratings["rating"].tolist() == stored.FACTORY_RATINGS[group]:
+            yield f"The {group} factors are EA's factory values, and say nothing of this project."
+    if hours_per_point is None and metrics.hours_per_point == stored.FACTORY_HOURS_PER_POINT:
+        yield (
+            f"{metrics.hours_per_point:g} hours a point is EA's factory value. EA's own dialog may "
+            "use a figure that is set on each PC."
+        )
+    use_cases = rows[rows["type"] == "UseCase"]
+    rated = use_cases[use_cases["rated_by"] == "complexity"]
+    if use_cases.empty:
+        yield "There are no use cases to count."
+    if len(tests := use_cases[use_cases["kind"] == "TestCase"]):
+        yield (
+            f"{counted(len(tests), 'test case counts', 'test cases count')} for "
+            f"{tests['points'].sum():g} unadjusted points, since EA stores test cases as use "
+            "cases. Name a package to leave them out."
+        )
+    if weights == "karner" and len(rated):
+        yield (
+            f"{counted(len(rated), 'use case has', 'use cases have')} no scenario steps, so the "
+            "complexity in the model counts instead."
+        )
+    if len(rated) and (rated["complexity"] == "easy").all():
+        yield (
+            "No use case that counts by its complexity has any but EA's default, easy. "
+            "Complexity was probably never rated, and the size is then too low."
+        )

@@ -1,0 +1,218 @@
+"""The norms that turn a change into hours, and the file in which a team keeps its own."""
+
+import math
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+from eamodel.errors import InputError
+from eamodel.inputs.strict import Setting, one_of, read_json
+from eamodel.inputs.text import FilePath, read_text
+
+FORMAT = 1
+ACTIVITIES = ("build", "change", "adapt", "check", "retire")
+#: The norm of the types that have none of their own.
+OTHER = "other"
+
+#: The built-in hours for each of `ACTIVITIES`, and the types that they apply to.
+BUILT_IN = {
+    (40.0, 16.0, 8.0, 2.0, 8.0): "Component ApplicationComponent",
+    (24.0, 8.0, 4.0, 1.0, 2.0): """UseCase Feature BusinessProcess BusinessService
+        BusinessFunction ApplicationService ApplicationFunction ApplicationProcess""",
+    (16.0, 6.0, 3.0, 1.0, 2.0): """Interface Screen ApplicationInterface BusinessInterface
+        TechnologyInterface""",
+    (16.0, 4.0, 2.0, 1.0, 4.0): """Node Device ExecutionEnvironment SystemSoftware
+        TechnologyService CommunicationNetwork""",
+    (8.0, 4.0, 2.0, 0.5, 1.0): """Class Block Table View Entity DataObject BusinessObject
+        Activity StateMachine""",
+    (4.0, 2.0, 1.0, 0.5, 0.5): "Requirement TestCase Test",
+    (2.0, 1.0, 0.5, 0.25, 0.25): """Enumeration DataType PrimitiveType Signal Actor Action State
+        Port Part ProvidedInterface RequiredInterface GUIElement""",
+    (0.5, 0.25, 0.25, 0.1, 0.1): """Object Lifeline StateNode Decision Gateway MergeNode Event
+        Synchronization Trigger ActionPin ObjectNode ActivityParameter ActivityPartition Pool Lane
+        InteractionFragment MessageEndpoint Junction""",
+    (2.0, 0.5, 0.5, 0.25, 0.1): "Diagram",
+    (4.0, 2.0, 1.0, 0.25, 0.5): OTHER,
+}
+_WITHOUT_NORM = """ActivityRegion Artifact Association CentralBufferNode Change Collaboration
+    CollaborationOccurrence Comment ConditionalNode Constraint DataStore Defect
+    DeploymentSpecification DiagramFrame EntryPoint ExceptionHandler ExitPoint ExpansionNode
+    ExpansionRegion InformationItem Interaction InteractionOccurrence InteractionState
+    InterruptibleActivityRegion Issue Label LoopNode Parameter ProtocolStateMachine Region Report
+    Risk Task TimeLine User ApplicationCollaboration ApplicationEvent ApplicationInteraction
+    Assessment BusinessActor BusinessCollaboration BusinessEvent BusinessInteraction BusinessRole
+    Capability Contract CourseOfAction Deliverable DistributionNetwork Driver Equipment Facility Gap
+    Goal Grouping ImplementationEvent Location Material Meaning Outcome Path Plateau Principle
+    Product Representation Resource Stakeholder TechnologyCollaboration TechnologyEvent
+    TechnologyFunction TechnologyInteraction TechnologyProcess Value ValueStream WorkPackage"""
+_HOURS = {name: hours for hours, names in BUILT_IN.items() for name in names.split()}
+_TYPES = {name.lower(): name for name in (*_HOURS, *_WITHOUT_NORM.split())}
+
+_SHARE = (0, 2, "Give a share of the direct work, such as 0.3 for 30%.")
+_FACTOR = (0, 100, "")
+#: The least and the most that a number may be, and a hint for one outside that.
+_LIMITS = {
+    "rate": (0, 1e9, ""),
+    "hours_per_day": (1, 24, ""),
+    **dict.fromkeys(("easy", "medium", "difficult"), _FACTOR),
+    "size_step": (0, 1, "Give a share, such as 0.05 for 5%."),
+    "size_limit": (1, 100, ""),
+    **dict.fromkeys(("tests", "analysis", "documentation", "risk_buffer"), _SHARE),
+    "optimistic": (0, 1, "Give a multiple of the likely hours, such as 0.6."),
+    "pessimistic": (1, 20, "Give a multiple of the likely hours, such as 2."),
+    "correlation": (0, 1, ""),
+}
+_MAX_HOURS = 1e6
+
+Hours = Mapping[str, Mapping[str, float]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Norms:
+    """What an estimate assumes. Each attribute is a key of the norms file.
+
+    Attributes
+    ----------
+    rate, currency
+        The price of an hour, and its unit.
+    easy, medium, difficult
+        The factor for each of EA's complexities.
+    size_step, size_limit
+        What each attribute, operation or scenario step adds to the size factor, and its maximum.
+    tests, analysis, documentation
+        Shares of the direct work.
+    risk_buffer
+        A share of all the work.
+    optimistic, pessimistic
+        The best and the worst case of a task, as multiples of its likely hours.
+    correlation
+        How far tasks overrun together, from 0 (independently) to 1 (all alike).
+    types, stereotypes
+        Hours by activity, where they differ from the built-in ones. A stereotype's come first.
+    """
+
+    rate: float | None = None
+    currency: str = ""
+    hours_per_day: float = 8.0
+    easy: float = 1.0
+    medium: float = 1.5
+    difficult: float = 2.5
+    size_step: float = 0.05
+    size_limit: float = 3.0
+    tests: float = 0.3
+    analysis: float = 0.15
+    documentation: float = 0.1
+    risk_buffer: float = 0.15
+    optimistic: float = 0.6
+    pessimistic: float = 2.0
+    correlation: float = 0.6
+    types: Hours = field(default_factory=dict)
+    stereotypes: Hours = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, value in _parse(Setting(dict(vars(self)), "The norms")).items():
+            object.__setattr__(self, name, value)
+
+    @classmethod
+    def from_dict(cls, content: Mapping[str, object]) -> Self:
+        """The norms that a file with this content would give."""
+        return cls(**_parse(Setting(content, "The norms")))
+
+    def to_dict(self) -> dict[str, object]:
+        """The content of a norms file."""
+        return {"format": FORMAT} | {k: v for k, v in vars(self).items() if v not in (None, "", {})}
+
+    def hours(self, type_: str, stereotype: str = "") -> dict[str, float]:
+        """The hours for each activity on an element of a type, and perhaps a stereotype."""
+        built_in = dict(zip(ACTIVITIES, _HOURS.get(type_, _HOURS[OTHER]), strict=True))
+        return {
+            **built_in,
+            **({} if type_ in _HOURS else self.types.get(OTHER, {})),
+            **self.types.get(type_, {}),
+            **self.stereotypes.get(stereotype, {}),
+        }
+
+
+def _number(setting: Setting, least: float, most: float, hint: str = "") -> float:
+    value = setting.value
+    if isinstance(value, bool | str) or not hasattr(value, "__float__"):
+        raise setting.error(f"expected a number such as 1.5, without quotes, but found {value!r}.")
+    if not least <= value <= most or math.isnan(value):
+        raise setting.error(f"{value} is not between {least:g} and {most:,.0f}. {hint}".strip())
+    return float(value)
+
+
+def _type_name(name: str, section: Setting) -> str:
+    key = "".join(name.lower().split())
+    if key not in _TYPES:
+        raise section.error(
+            f'there is no type "{name}". {one_of(key, _TYPES.values())} '
+            'A stereotype belongs under "stereotypes".'
+        )
+    return _TYPES[key]
+
+
+def _hours(section: Setting, *, are_types: bool) -> Hours:
+    found: dict[str, dict[str, float]] = {}
+    for spelling, entry in section.entries().items():
+        bare = spelling.strip("«» ").rpartition("::")[2].casefold()
+        name = _type_name(spelling, section) if are_types else bare
+        if name in found:
+            raise section.error(f'"{spelling}" is there twice. Merge the two.')
+        given = entry.fields(optional=ACTIVITIES)
+        found[name] = {activity: _number(one, 0, _MAX_HOURS) for activity, one in given.items()}
+    return found
+
+
+def _value(key: str, setting: Setting) -> object:
+    if key in _LIMITS:
+        return _number(setting, *_LIMITS[key])
+    if key == "currency":
+        return setting.text(may_be_blank=True)
+    return _hours(setting, are_types=key == "types")
+
+
+def _parse(file: Setting) -> dict[str, Any]:
+    if (version := file.entries().get("format")) and version.value != FORMAT:
+        raise version.error(
+            f"this eamodel reads format {FORMAT}, not {version.value!r}. Upgrade eamodel."
+        )
+    given = file.fields(optional=["format", *(member.name for member in fields(Norms))])
+    return {key: _value(key, setting) for key, setting in given.items() if key != "format"}
+
+
+def _read_toml(path: FilePath) -> Setting:
+    name = Path(path).name
+    try:
+        return Setting(tomllib.loads(read_text(path)), name)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{name} is not valid TOML: {error}. "
+            "Numbers take a decimal point, and text takes straight quotes."
+        ) from error
+
+
+def read_norms(path: FilePath) -> Norms:
+    """Read a team's norms from a .toml or .json file. What it leaves out stays as built in.
+
+    Raises
+    ------
+    InputError
+        If the file has a key or a value that means nothing.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> file = getfixture("tmp_path") / "norms.toml"
+    >>> _ = file.write_text("types.Component.change = 24")
+    >>> ea.read_norms(file).hours("Component")["change"]
+    24.0
+    """
+    readers = {".toml": _read_toml, ".json": read_json}
+    if (suffix := Path(path).suffix.lower()) not in readers:
+        raise InputError(
+            f"Norms come from a .toml or .json file, and {Path(path).name} is neither."
+        )
+    return Norms(**_parse(readers[suffix](path)))
