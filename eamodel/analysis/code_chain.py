@@ -28,6 +28,7 @@ CHAIN_TONES: Mapping[object, Tone] = {
 MAX_LISTED = 20
 
 _ISSUE_KEY = re.compile(r"(?<![\w.-])([A-Z][A-Z\d]{1,9})-[1-9]\d{0,6}(?![^\W_]|[.-]\d)")
+_ABOUT_ISSUES = re.compile(r"issue|jira|ticket|story|bug|@Tag|Category|Trait|//|#", re.IGNORECASE)
 _STANDARDS = frozenset(
     {
         *("UTF", "UCS", "SHA", "MD", "CRC", "AES", "RSA", "TLS", "HTTP", "ISO", "IEC", "IEEE"),
@@ -156,7 +157,7 @@ def _issue_keys(
             (owner, found[0])
             for owner, text in zip(owners[likely], texts[likely], strict=True)
             for found in _ISSUE_KEY.finditer(text)
-            if found[1] not in others
+            if found[1] not in others and not _is_data(found)
         ]
         found = frame_of(list(dict.fromkeys(keys)), owner=str(wanted["owner"].dtype), text="str")
         return wanted.drop_duplicates().merge(found)[["row", "text"]]
@@ -171,6 +172,14 @@ def _issue_keys(
             keys_in(code.passages["text"], code.passages["file"], files),
         ]
     ).drop_duplicates()
+
+
+def _is_data(key: re.Match[str]) -> bool:
+    """A key alone between quotes, such as "TEA-100", is a value, unless its line says otherwise."""
+    text, start = key.string, key.start()
+    if text[start - 1 : start] + text[key.end() : key.end() + 1] not in ('""', "''"):
+        return False
+    return not _ABOUT_ISSUES.search(text[max(start - 200, 0) : start].rpartition("\n")[2])
 
 
 def _with_locations(places: pd.DataFrame) -> pd.DataFrame:

@@ -48,7 +48,8 @@ class Tracer:
         self._followed = self._arcs(relationships)
 
     def _arcs(self, relationships: Sequence[str]) -> Mask:
-        return self.net.arcs("both", list(relationships)) & (self.net.tail != self.net.head)
+        is_loop: Mask = self.net.tail == self.net.head
+        return self.net.arcs("both", list(relationships)) & ~is_loop
 
     def realize(self, chain: Chain, requirements: Integers) -> list[pd.DataFrame]:
         """The links of each step of design. Analysts draw them in either direction."""

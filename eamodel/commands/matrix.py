@@ -56,15 +56,15 @@ def run(options: Namespace) -> None:
             "Name the rows and the columns, or else a --profile: "
             "eamodel matrix shop.qea Requirement UseCase"
         )
-    rows, columns = [
+    chosen = [
         side if package is None else {"package": package, "types": _shared.names(side)}
         for side, package in zip(sides, packages, strict=False)
-    ] or [None, None]
+    ]
     result = matrix(
         _shared.load_model(options),
         options.profile,
-        rows=rows,
-        columns=columns,
+        rows=chosen[0] if chosen else None,
+        columns=chosen[1] if chosen else None,
         relationships=options.relationships,
         depth=options.depth,
         direction=options.direction,

@@ -62,7 +62,7 @@ def compare_code(model: Model, code: Code, *, package: PackageRef | None = None)
     rows = frame_of(list(_compare(modelled, components, written)), **_COLUMNS)
     rank = rows["status"].map({status: place for place, status in enumerate(TONES)})
     order = pd.DataFrame({"rank": rank, "name": rows["name"].str.lower()})
-    rows = rows.take(order.sort_values(["rank", "name"]).index).reset_index(drop=True)
+    rows = rows.loc[order.sort_values(["rank", "name"]).index].reset_index(drop=True)
     scope = model.name if package is None else model.package(package).name
     return CodeComparison(
         title=f"{scope} against the code in {code.name}",

@@ -62,9 +62,9 @@ def matrix(
     Examples
     --------
     >>> import eamodel as ea
-    >>> cells = ea.matrix(ea.sample(), rows="Requirement", columns="UseCase").cells
-    >>> set(cells["relationship"])
-    {'realization'}
+    >>> cells = ea.matrix(ea.sample(), rows="Requirement", columns="Component").cells
+    >>> cells.query("column == 'Mailer'")["path"].item()
+    'REQ-01.3 Confirm by email → Mailer (realization)'
     """
     if direction not in _WAYS:
         raise InputError(f"direction is one of {', '.join(_WAYS)}, not {direction!r}.")

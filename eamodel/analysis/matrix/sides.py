@@ -11,7 +11,7 @@ from eamodel.errors import AmbiguousError, InputError, NotFoundError
 from eamodel.model.model import Model, PackageRef
 from eamodel.model.objects import Element, Package
 from eamodel.model.text import guid_keys
-from eamodel.model.vectors import Mask, locate
+from eamodel.model.vectors import Mask, locate, pick
 
 Part = str | Package | Element | pd.DataFrame | Mapping[str, Any]
 Selection = Part | Iterable[Part | int]
@@ -90,10 +90,11 @@ def _of_frame(model: Model, frame: pd.DataFrame) -> Side:
         raise InputError('A frame of elements needs the column "id" or "guid".')
     nodes = np.full(len(frame), -1)
     if "id" in frame:
-        nodes = locate(pd.to_numeric(frame["id"], errors="coerce").astype("Int64"), rows["id"])
+        ids = pd.to_numeric(frame["id"], errors="coerce")
+        nodes = locate(ids.astype("float64"), rows["id"].astype("float64"))
     if "guid" in frame:
         given, known = guid_keys(frame["guid"].astype("str")), guid_keys(rows["guid"])
-        agrees = frame["guid"].to_numpy() == np.append(rows["guid"].to_numpy(), None)[nodes]
+        agrees = (nodes >= 0) & (pick(known, nodes, frame.index) == given).to_numpy(dtype=bool)
         nodes = np.where(agrees, nodes, locate(given, known))
     if strangers := int((nodes < 0).sum()):
         raise InputError(f"{strangers:,} of the frame's rows are not elements of {model.name}.")

@@ -1,6 +1,5 @@
 """Judge how far each requirement is covered."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -30,7 +29,7 @@ def trace(
     chain: Iterable[Names] = DEFAULT_CHAIN,
     relationships: Names = REALIZING,
     nesting: Names = NESTING,
-    pattern: str | re.Pattern[str] | None = None,
+    pattern: str | None = None,
 ) -> Trace:
     """Find what realizes and verifies each requirement, and where that chain breaks.
 
@@ -73,9 +72,9 @@ def trace(
     rows = tables.elements(model, nodes)
     tests = tables.tests(model, rows["id"], links)
     rows = _judge(rows, route, links, tests)
-    places = None
+    places, of_code = None, tuple[str, ...]()
     if code is not None:
-        columns, places, _ = follow_into_code(model, code, pattern, rows["id"], links)
+        columns, places, of_code = follow_into_code(model, code, pattern, rows["id"], links)
         rows = pd.concat([rows.loc[:, :"verified_by"], columns, rows.loc[:, "tests":]], axis=1)
 
     in_scope = in_package(model, model.outline, package)["id"]
@@ -92,14 +91,14 @@ def trace(
             "unexplained_elements": len(unexplained),
             **({"complete_in_code": int((rows["chain"] == COMPLETE).sum())} if code else {}),
         },
-        warnings=(*_warnings(tracer, scope, rows), *(code.warnings if code else ())),
+        warnings=(*_warnings(tracer, scope, rows), *of_code),
         arguments={
             "package": None if package is None else model.package(package).path,
             "chain": route.names,
             "relationships": followed,
             "nesting": nested,
             "code": code and code.name,
-            "pattern": getattr(pattern, "pattern", pattern),
+            "pattern": pattern,
         },
         models=(model,),
         requirements=rows,

@@ -59,8 +59,8 @@ def _declarations(file: str, source: bytes, found: dict[str, list[Node]]) -> lis
     owners: dict[int, Declaration | None] = {node.id: None for node in found.get("scope", ())}
     for kind in _KINDS:
         for node in found.get(kind, ()):
-            if name := node.child_by_field_name("name"):
-                owners[node.id] = Declaration(_text(name), kind, file, _line(name))
+            if naming := node.child_by_field_name("name"):
+                owners[node.id] = Declaration(_text(naming), kind, file, _line(naming))
 
     def owner_of(node: Node | None) -> Declaration | None:
         while node is not None and node.id not in owners:

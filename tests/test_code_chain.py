@@ -1,0 +1,93 @@
+import pandas as pd
+import pytest
+
+import eamodel as ea
+from eamodel.analysis.code_chain import code_chain
+from tests.code_trees import code_of
+
+
+def chains(model, code, **options):
+    return ea.trace(model, code=code, **options).table.set_index("identifier")
+
+
+def test_the_chain_goes_from_a_requirement_through_its_design_to_code_and_tests(b, built, tmp_path):
+    first, second, _ = (b.element(f"REQ-{n} Wish", "Requirement") for n in (1, 2, 3))
+    case = b.element("Pay", "UseCase")
+    b.connect(case, first, "Realisation")
+    b.connect(b.element("Payment Gateway", "Component"), case, "Realisation")
+    b.connect(b.element("Voucher"), second, "Realisation")
+    files = {
+        "gateway.py": "\n\nclass PaymentGateway: ...",
+        "Voucher.java": "class Voucher {} // REQ-31",
+        "test_pay.py": "# Voucher is only a word here\nfrom gateway import PaymentGateway",
+        "test_wish.py": "class Voucher2: ...\ndef test_req_3_works(): ...",
+    }
+    rows = chains(built(b), code_of(tmp_path, files))
+    assert rows["chain"].to_dict() == {"REQ-1": "complete", "REQ-2": "no tests", "REQ-3": "no code"}
+    assert rows.loc["REQ-1", ["file", "line", "code_tests"]].tolist() == [
+        "gateway.py",
+        3,
+        "test_pay.py:2",
+    ]
+    assert rows.loc["REQ-3", "code_tests"] == "test_wish.py:2"
+
+
+def test_tests_inside_a_rust_file_are_tests_and_no_code(b, built, tmp_path):
+    for number in (1, 2):
+        b.element(f"REQ-{number}", "Requirement")
+    source = "fn a() {}\n/// REQ-2\n#[test]\nfn checks() { /* REQ-1 */ }\n\n// REQ-1\nfn b() {}"
+    rows = chains(built(b), code_of(tmp_path, {"lib.rs": source}))
+    assert rows[["chain", "code", "code_tests"]].to_numpy().tolist() == [
+        ["complete", "lib.rs:6", "lib.rs:4"],
+        ["no code", "", "lib.rs:2"],
+    ]
+
+
+def test_an_identifier_comes_from_the_tag_the_name_or_the_alias(b, built, tmp_path):
+    b.element("Tagged", "Requirement", tags={"id": "S-1"})
+    b.element("Aliased", "Requirement", Alias="A-2")
+    b.element("story7 Custom", "Requirement")
+    model, code = built(b), code_of(tmp_path, {"a.go": "// S-1 A-2 story7"})
+    result = ea.trace(model, code=code)
+    assert result.table["chain"].tolist() == ["no tests", "no tests", "no code"]
+    assert "1 requirement has no identifier" in result.warnings[0]
+    assert chains(model, code, pattern=r"story\d+").loc["story7", "chain"] == "no tests"
+
+
+def test_issue_keys_are_neither_requirements_nor_standards_nor_data(b, built, tmp_path):
+    b.element(
+        "REQ-1", "Requirement", notes="See ARCH-1.", tags={"Jira": "https://jira/browse/ARCH-2"}
+    )
+    files = {
+        "A.java": "// REQ-1 REQ-99 UTF-8 SHA-256 [A-Z0-9] PAY-3\n"
+        '@Issue("PAY-4")\nclass A { String sku = "TEA-100"; }',
+        "B.java": "// PAY-5",
+    }
+    keys = chains(built(b), code_of(tmp_path, files))["issue_keys"].item()
+    assert sorted(keys.split("; ")) == ["ARCH-1", "ARCH-2", "PAY-3", "PAY-4"]
+
+
+def test_a_requirement_without_elements_is_not_in_the_model(b, built, tmp_path):
+    wish = b.element("Wish", "Requirement")
+    b.connect(b.element("Order"), wish, "Realisation")
+    code = code_of(tmp_path, {"a.py": "class Order: ...  # W1"})
+    elements = pd.DataFrame({"row": [1], "element_id": [wish.id]})
+    found = code_chain(built(b), code, pd.Series(["W1", "W2"]), elements).columns
+    assert found["chain"].tolist() == ["not in the model", "no tests"]
+    assert found["code"].tolist() == ["a.py:1", "a.py:1"]
+
+
+def test_a_long_list_is_cut_in_its_cell_and_whole_in_the_places(b, built, tmp_path):
+    b.element("REQ-1", "Requirement")
+    result = ea.trace(built(b), code=code_of(tmp_path, {f"{n}.c": "// REQ-1" for n in range(30)}))
+    assert result.table["code"].item().endswith("19.c:1; …")
+    assert len(result.code) == 30
+
+
+def test_a_model_without_requirements_has_no_chains(b, built, tmp_path):
+    assert ea.trace(built(b), code=code_of(tmp_path, {"a.py": ""})).code.empty
+
+
+def test_a_folder_in_place_of_code_is_refused_with_the_remedy(shop):
+    with pytest.raises(ea.InputError, match="read_code"):
+        ea.trace(shop, code="src")

@@ -1,0 +1,131 @@
+import eamodel as ea
+from eamodel.cli import main
+from tests.code_trees import code_of
+
+
+def typed(b, name, *fields, type_="Class", **more):
+    element = b.element(name, type_, **more)
+    for field in fields:
+        b.attribute(element, field)
+    return element
+
+
+def rows(result, *columns):
+    return result.table[["name", "status", *columns]].to_numpy().tolist()
+
+
+def test_types_and_fields_match_in_any_naming_style(b, built, tmp_path):
+    typed(b, "Order Line", "order_id", "Größe")
+    typed(b, "Customer", "name", "phone")
+    typed(b, "Status", "On hold", type_="Enumeration")
+    typed(b, "Voucher")
+    b.element("Billing", stereotype="ArchiMate3::ArchiMate_BusinessObject")
+    source = """class OrderLine { int orderId, grosse; static int LIMIT; }
+        record Customer(String name, String email) {}
+        enum Status { ON_HOLD }
+        interface Extra {}"""
+    result = ea.compare_code(
+        built(b), code_of(tmp_path, {"A.java": source, "ATest.java": "class ATest {}"})
+    )
+    assert rows(result, "only_in_model", "only_in_code") == [
+        ["Customer", "different fields", "phone", "email"],
+        ["Voucher", "only in the model", "", ""],
+        ["Extra", "only in the code", "", ""],
+        ["Order Line", "same", "", ""],
+        ["Status", "same", "", ""],
+    ]
+    assert result.table.loc[0, ["file", "line"]].tolist() == ["A.java", 2]
+
+
+def test_associations_and_inherited_fields_are_no_differences(b, built, tmp_path):
+    base, order = typed(b, "Document", "date"), typed(b, "Order", "id")
+    b.connect(order, base, "Generalization")
+    b.connect(base, order, "Generalization")
+    b.connect(order, typed(b, "Person"), "Association", DestRole="buyer")
+    b.connect(typed(b, "Delivery"), order, "Aggregation")
+    source = """class Entity extends Entity { long id; }
+        class Order extends Entity { Date date; Person buyer;
+        List<Delivery> deliveries; int more; }"""
+    result = ea.compare_code(built(b), code_of(tmp_path, {"A.java": source}))
+    assert rows(result, "only_in_model", "only_in_code")[0] == [
+        "Order",
+        "different fields",
+        "",
+        "more",
+    ]
+
+
+def test_a_table_is_compared_with_a_table_and_not_with_a_class(b, built, tmp_path):
+    typed(b, "orders", "id", "total", stereotype="table")
+    typed(b, "Payment")
+    script = "CREATE TABLE ORDERS (ID int, NOTE text); CREATE TABLE payment (id int)"
+    result = ea.compare_code(built(b), code_of(tmp_path, {"a.sql": script}))
+    assert rows(result, "kind", "only_in_model", "only_in_code") == [
+        ["orders", "different fields", "table", "total", "NOTE"],
+        ["Payment", "only in the model", "class", "", ""],
+        ["payment", "only in the code", "table", "", ""],
+    ]
+
+
+def test_an_interface_that_is_an_api_needs_all_its_operations(b, built, tmp_path):
+    api, other, class_ = (
+        b.element("Api", "Interface"),
+        b.element("Other", "Interface"),
+        b.element("C"),
+    )
+    for owner, name in [
+        (api, "getOrder"),
+        (api, "refund"),
+        (other, "log"),
+        (class_, "getOrder"),
+        (class_, "tidy"),
+    ]:
+        b.operation(owner, name)
+    text = "paths: {/a: {get: {operationId: get_order}, put: {operationId: export}}}"
+    result = ea.compare_code(built(b), code_of(tmp_path, {"api.yaml": text}))
+    assert [row[:2] for row in rows(result, "kind") if row[2] == "API operation"] == [
+        ["refund", "only in the model"],
+        ["export", "only in the code"],
+        ["getOrder", "same"],
+    ]
+
+
+def test_names_that_repeat_on_both_sides_are_not_paired_by_guess(b, built, tmp_path):
+    typed(b, "Order", "a", package=b.package("Concept"))
+    typed(b, "Order", "b", package=b.package("Design"))
+    model = built(b)
+    code = code_of(tmp_path, {"Order.java": "class Order { int b; }", "order.ts": "class Order {}"})
+    assert ea.compare_code(model, code).table["status"].tolist() == ["ambiguous"] * 4
+    assert rows(ea.compare_code(model, code, package="Design"), "file") == [
+        ["Order", "different fields", "order.ts"],
+        ["Order", "same", "Order.java"],
+    ]
+
+
+def test_the_parts_of_a_partial_class_are_one_type(b, built, tmp_path):
+    typed(b, "Order", "id", "total")
+    files = {
+        "A.cs": "namespace Shop { partial class Order { int _id; public int Id { get; } } }",
+        "B.cs": "namespace Shop;\npublic partial class Order { int total; }",
+    }
+    assert rows(ea.compare_code(built(b), code_of(tmp_path, files))) == [["Order", "same"]]
+
+
+def test_a_component_explains_a_class_but_needs_none(b, built, tmp_path):
+    b.element("Stock Service", "Component")
+    b.element("Mailer", "Component")
+    result = ea.compare_code(built(b), code_of(tmp_path, {"a.py": "class StockService:\n x = 1"}))
+    assert rows(result, "kind") == [["Stock Service", "same", "component"]]
+
+
+def test_nothing_on_either_side_gives_an_empty_result_that_names_unread_files(b, built, tmp_path):
+    result = ea.compare_code(built(b), code_of(tmp_path, {"a.py": bytes(range(256))}))
+    assert result.table.empty
+    assert result.warnings[0].startswith("a.py: ")
+    assert "<svg" in ea.plot(result).svg()
+
+
+def test_the_command_prints_the_differences_and_writes_a_workbook(tmp_path, capsys):
+    assert main(["compare-code", "--sample", "-o", str(tmp_path / "code.xlsx"), "--rows", "9"]) == 0
+    assert "giftMessage" in capsys.readouterr().out
+    assert main(["compare-code", "--sample", str(tmp_path / "missing")]) == 2
