@@ -1,0 +1,88 @@
+"""What the changes affect: edited elements through the new model, retired ones through the old."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.assess.subjects import Subjects, When
+from eamodel.analysis.impact import impact
+from eamodel.analysis.separate_walks import walk_each
+from eamodel.analysis.walk import network
+from eamodel.model.vectors import concatenate, frame_of, locate, look_up, pick
+
+
+class Reach(NamedTuple):
+    """A row per affected `subject`, by its shortest path, and where the walks stopped."""
+
+    affected: pd.DataFrame
+    warnings: tuple[str, ...]
+
+
+def _starts(subjects: Subjects) -> Iterator[tuple[When, pd.DataFrame]]:
+    """For each model, the `id` from which each `cause` spreads. A port's is its owner's."""
+    causes = subjects.causes
+    is_retired = causes["status"] == "retired"
+    # What lies outside a to-be package still depends on the as-is originals.
+    in_old_model = is_retired | subjects.gap.is_transition
+    choices: dict[When, pd.DataFrame] = {
+        "after": causes[~is_retired],
+        "before": causes[in_old_model],
+    }
+    for when, rows in choices.items():
+        ids = look_up(rows[f"{when}_id"], subjects.models[when].stand_ins, "stands_for")
+        if len(rows):
+            yield when, pd.DataFrame({"cause": rows["subject"], "id": ids})
+
+
+def reach(subjects: Subjects, depth: int | None) -> Reach:
+    """The elements that stay as they are, but depend on a change."""
+    found = [frame_of([], subject="Int64", depth="int64", role="str", path="str", model="str")]
+    warnings: list[str] = []
+    for when, starts in _starts(subjects):
+        hit = impact(subjects.models[when], starts[["id"]].drop_duplicates(), depth=depth)
+        owners = starts.assign(subject=subjects.of(when, starts["id"]), depth=1, role="dependent")
+        names = (subjects.detail(owners[column]) for column in ("cause", "subject"))
+        owners["path"] = concatenate(next(names), " → ", next(names), " (its owner)")
+        reached = hit.affected.assign(subject=subjects.of(when, hit.affected["id"]))
+        found += [rows.assign(model=when)[found[0].columns] for rows in (owners, reached)]
+        warnings += (f"In the {when} model: {warning}" for warning in hit.warnings)
+    rows = pd.concat(found, ignore_index=True)
+    changed = subjects.changes.loc[~subjects.changes["is_bookkeeping"], "subject"]
+    rows = rows[rows["subject"].gt(0).fillna(False) & ~rows["subject"].isin(changed)]
+    rows = rows.sort_values("depth", kind="stable").drop_duplicates("subject", ignore_index=True)
+    return Reach(subjects.described(rows), tuple(warnings))
+
+
+def reach_of_each(subjects: Subjects, depth: int | None) -> pd.DataFrame:
+    """Every `cause` with each `subject` that it alone would reach, itself at `depth` 0.
+
+    Raises
+    ------
+    InputError
+        If there are too many such pairs.
+    """
+    causes = subjects.causes["subject"]
+    found = [pd.DataFrame({"cause": causes, "subject": causes, "depth": 0})]
+    for when, starts in _starts(subjects):
+        ids, net = subjects.models[when].outline["id"], network(subjects.models[when], True)
+        walker, trail = walk_each(
+            net,
+            np.arange(len(starts)),
+            locate(starts["id"], ids),
+            net.arcs("dependents"),
+            depth=depth,
+            leads_on=~net.weak,
+            too_many="A smaller depth or a single package would fit.",
+        )
+        steps = np.flatnonzero(trail.is_first)
+        rows = pd.DataFrame(
+            {
+                "cause": pick(starts["cause"], walker[steps]),
+                "subject": pick(subjects.of(when, ids), trail.node[steps]),
+                "depth": np.maximum(trail.depth[steps], 1),
+            }
+        )
+        found.append(rows[rows["subject"].gt(0).fillna(False)])
+    return pd.concat(found, ignore_index=True).drop_duplicates(["cause", "subject"])

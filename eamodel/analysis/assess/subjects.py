@@ -1,0 +1,81 @@
+"""One number for an element in both models, so that analyses of either can be joined.
+
+An element that exists afterwards goes by its id in the after model. One that does not goes by
+the negative of its id in the before model.
+"""
+
+from typing import Literal
+
+import pandas as pd
+
+from eamodel.analysis.gap import Gap
+from eamodel.analysis.impact_tables import element_details
+from eamodel.analysis.selection import is_substantial
+from eamodel.model.model import Model
+from eamodel.model.text import guid_keys
+from eamodel.model.vectors import concatenate, look_up
+
+When = Literal["before", "after"]
+
+_DETAILS = ["name", "kind", "package", "owner", "guid"]
+
+
+class Subjects:
+    """The elements on both sides of a gap.
+
+    Attributes
+    ----------
+    changes
+        The gap's rows that differ, with their `subject`.
+    causes
+        Those of the changes that can have consequences: what is retired or really edited.
+    """
+
+    def __init__(self, gap: Gap, owner_tag: str) -> None:
+        self.gap = gap
+        self.models: dict[When, Model] = {"before": gap.models[0], "after": gap.models[1]}
+        rows = gap.elements.assign(
+            subject=gap.elements["after_id"].fillna(-gap.elements["before_id"])
+        )
+        rows = rows.dropna(subset="subject")
+        self._numbers = {when: self._numbered(rows, when) for when in self.models}
+        self.changes = rows[rows["status"] != "unchanged"].reset_index(drop=True)
+        is_cause = (self.changes["status"] != "new") & ~self.changes["is_bookkeeping"]
+        self.causes = self.changes[is_cause & is_substantial(self.changes)]
+        old, new = (element_details(model, owner_tag) for model in self.models.values())
+        self._details = pd.concat([new, old.assign(id=-old["id"])], ignore_index=True)
+
+    def _numbered(self, rows: pd.DataFrame, when: When) -> pd.DataFrame:
+        elements, later = self.models[when].outline, self.models["after"].outline
+        ids, keys = elements["id"].astype("Int64"), guid_keys(elements["guid"])
+        subject = ids
+        if when == "before":
+            by_guid = look_up(keys, later.assign(key=guid_keys(later["guid"])), "id", key="key")
+            subject = by_guid.fillna(-ids)
+        if self.gap.is_transition:
+            # The model holds both states, and the other state's elements are no part of this one.
+            other = "after_guid" if when == "before" else "before_guid"
+            subject = subject.mask(keys.isin(guid_keys(rows[other]).dropna()))
+        subject = look_up(ids, rows, "subject", key=f"{when}_id").fillna(subject)
+        return pd.DataFrame({"id": ids, "subject": subject})
+
+    def of(self, when: When, ids: pd.Series) -> pd.Series:
+        """The subject of each id in one model, or <NA> if it is no part of that state."""
+        return look_up(ids, self._numbers[when], "subject")
+
+    def detail(self, subjects: pd.Series, column: str = "name") -> pd.Series:
+        """One column of each subject."""
+        return look_up(subjects, self._details, column)
+
+    def described(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Rows with the name, kind, package, owner and GUID of their `subject`."""
+        return rows.assign(**{name: self.detail(rows["subject"], name) for name in _DETAILS})
+
+    def fate(self, subjects: pd.Series) -> pd.Series:
+        """Such as "Order is retired" or "Order changed (notes)", and "" for any other."""
+        status, what = (
+            look_up(subjects, self.causes, column, key="subject")
+            for column in ("status", "differences")
+        )
+        verb = concatenate(" changed (", what, ")").where(status == "changed", " is retired")
+        return (self.detail(subjects) + verb).where(status != "", "")

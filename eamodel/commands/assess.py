@@ -1,0 +1,36 @@
+"""Assess a change: what it affects and puts in doubt, who owns it and what it costs.
+
+eamodel assess friday.qea today.qea --rate 95 -o assessment.xlsx
+eamodel assess --sample
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from eamodel.commands import _change, _shared
+from eamodel.commands.impact import depth
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this job's arguments."""
+    _shared.add_model(parser, then="AFTER", help_="the later version of the model")
+    add = parser.add_argument
+    add("--depth", type=depth, default=3, metavar="N", help='hops to follow, or "all" (3)')
+    add("--owner-tag", default="Owner", metavar="TAG", help="the tag that names the owner (Owner)")
+    _change.add_comparison(parser)
+    _change.add_pricing(parser)
+    _shared.add_output(parser)
+
+
+def run(options: Namespace) -> None:
+    """Do the job."""
+    from eamodel.analysis.assess import assess
+
+    pricing = _change.pricing(options)
+    result = assess(
+        *_change.sides(options, _shared.operands(options)),
+        depth=options.depth,
+        owner_tag=options.owner_tag,
+        **_change.comparison(options),
+        **pricing,
+    )
+    _shared.deliver(options, result, tables=None)
