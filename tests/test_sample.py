@@ -57,7 +57,9 @@ def test_the_names_that_the_docs_use_are_unambiguous(version, request):
     model = request.getfixturevalue(version)
     kinds = {
         **dict.fromkeys(["Order", "OrderLine", "Customer", "Address", "Product"], "Class"),
-        **{"Payment Gateway": "Component", "UC1": "UseCase", "REQ-01": "Requirement"},
+        "Payment Gateway": "Component",
+        "UC1": "UseCase",
+        "REQ-01": "Requirement",
     }
     assert {name: model.element(name).kind for name in kinds} == kinds
     packages = ["Requirements", "Use cases", "Domain", "Components", "As-is", "To-be"]

@@ -25,7 +25,7 @@ _NOT_IN_THE_MODEL = {
         "REQ-19", "Be accessible to all", "All pages can be used with a keyboard or screen reader."
     ),
 }
-_COLUMNS = {"ID": Cm(2.2), "Title": Cm(3.8), "Requirement": Cm(7.2), "Priority": Cm(2)}
+_COLUMNS = {"ID": Cm(2.6), "Title": Cm(3.6), "Requirement": Cm(6.6), "Priority": Cm(2.4)}
 
 
 def write(path: Path) -> None:
