@@ -39,9 +39,11 @@ def run(options: Namespace) -> None:
         raise InputError(
             "Name a model and a document: eamodel compare-requirements shop.qea a.docx"
         )
-    settings = {n: getattr(options, n) for n in ("pattern", "id_column", "text_column", "encoding")}
+    settings = {n: getattr(options, n) for n in ("pattern", "id_column", "text_column")}
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # The result has them.
-        documents = [read_requirements(path, **settings) for path in paths]
+        documents = [
+            read_requirements(path, encoding=options.encoding, **settings) for path in paths
+        ]
     requirements = pd.concat(documents)
     requirements.attrs["skipped"] = [
         {**row, "place": f"{one['source'][0]}, {row['place']}"} if len(documents) > 1 else row

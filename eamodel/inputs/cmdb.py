@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -97,7 +97,7 @@ def read_cmdb(
         positions = _positions(sheet.rows[at], wanted)
         for column in sorted(set(columns or ()) - positions.keys()):
             raise _lacks(name, f'column "{(columns or {})[column]}"', sheet.rows[at])
-        items = list(_items(sheet.rows[at], sheet.rows[at + 1 :], positions, name))
+        items = list(_items(sheet, at, positions, name))
         named = [item for item in items if item["name"] or item["id"]]
         if nameless := [item["place"] for item in items if not item["name"] and not item["id"]]:
             places = "; ".join(nameless[:5]) + "; …" * (len(nameless) > 5)
@@ -225,16 +225,13 @@ def _lacks(name: str, what: str, header: Row) -> InputError:
 
 
 def _items(
-    header: Row, rows: Iterable[Row], positions: dict[str, list[int]], name: str
+    sheet: Table, at: int, positions: dict[str, list[int]], name: str
 ) -> Iterator[dict[str, str]]:
+    header, *rows = sheet.rows[at:]
     for row in rows:
         if row.filled == header.filled:
             continue
-        if any(row.cells[len(header.cells) :]) and row.place.startswith("line"):
-            raise InputError(
-                f"{name}, {row.place}: there are more cells than headers. "
-                "Put a value that holds the separator between quotation marks."
-            )
+        sheet.check_width(row, len(header.cells), name)
         item = dict.fromkeys(HEADERS, "") | {"source": name, "place": row.place}
         for column, (position, *others) in positions.items():
             text = calculated(row, position, name)

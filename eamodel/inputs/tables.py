@@ -54,6 +54,15 @@ class Table(NamedTuple):
     name: str
     rows: list[Row]
     is_hidden: bool = False
+    separator: str = ""
+
+    def check_width(self, row: Row, width: int, name: str) -> None:
+        """Refuse a row of text in which a stray separator has shifted the cells."""
+        if self.separator and any(row.cells[width:]):
+            raise InputError(
+                f"{name}, {row.place}: there are more cells than columns. "
+                f"Put a text that holds {self.separator!r} between quotation marks."
+            )
 
 
 def header_key(header: str) -> str:
@@ -88,7 +97,7 @@ def csv_table(text: str, name: str, *, separator: str = "") -> Table:
             f"{name}, line {line}: a quotation mark is misplaced or never closed ({error}). "
             'Put the whole cell between quotation marks, and double those inside it ("").'
         ) from error
-    return Table("", rows)
+    return Table("", rows, separator=separator)
 
 
 def _separator(text: str) -> str:

@@ -44,7 +44,7 @@ def decode(
             data,
             max_bytes=len(data) + 1,
             include_encodings=(*_UNICODE, *code_pages),
-            no_match_encoding=None,
+            no_match_encoding="utf-8",
         )["encoding"]
     )
     if encoding is None:

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from eamodel.inputs.archives import Archive
-from eamodel.inputs.requirements.content import BREAK, Block, Paragraph, Role
+from eamodel.inputs.requirements.content import (
+    BREAK,
+    Block,
+    Paragraph,
+    Role,
+    table_row,
+    without_struck,
+)
 from eamodel.inputs.tables import Row, Table
 
 _PLACEHOLDER_ROLES: dict[str, Role] = {"title": "heading", "ctrTitle": "title"}
@@ -42,11 +49,8 @@ def _paragraphs(shape: Element, place: str, role: Role = "body") -> Iterator[Par
             ("\n" if run.tag == "br" else run.findtext("t", ""), _is_struck(run))
             for run in paragraph
         ]
-        if text := "".join(text for text, is_struck in runs if not is_struck).strip():
-            is_indented = role == "body" and paragraph.find("pPr[@lvl]") is not None
-            yield Paragraph(text, place, "item" if is_indented else role)
-        elif text := "".join(text for text, _ in runs).strip():
-            yield Paragraph(text, place, "struck")
+        is_indented = role == "body" and paragraph.find("pPr[@lvl]") is not None
+        yield from without_struck(runs, Paragraph("", place, "item" if is_indented else role))
 
 
 def _is_struck(run: Element) -> bool:
@@ -54,15 +58,9 @@ def _is_struck(run: Element) -> bool:
 
 
 def _row(row: Element, place: str) -> Row:
-    nodes = row.findall("tc")
-    cells = [list(_paragraphs(cell, place)) for cell in nodes]
-    seen = [[part for part in parts if part.role != "struck"] for parts in cells]
-    return Row(
-        place,
-        ["\n".join(part.text for part in a or b) for a, b in zip(seen, cells, strict=True)],
-        frozenset(at for at, parts in enumerate(cells) if parts and not seen[at]),
-        frozenset(at for at, cell in enumerate(nodes) if cell.get("vMerge") in ("1", "true")),
-    )
+    cells = row.findall("tc")
+    merged = (at for at, cell in enumerate(cells) if cell.get("vMerge") in ("1", "true"))
+    return table_row(place, [list(_paragraphs(cell, place)) for cell in cells], merged)
 
 
 def visio_blocks(data: bytes, name: str) -> Iterator[Block]:

@@ -10,8 +10,8 @@ from eamodel.errors import InputError
 from eamodel.inputs.identifiers import MAX_LENGTH, IdentifierPattern, tidy
 from eamodel.inputs.requirements import content, headers
 from eamodel.inputs.requirements.content import Entry, Paragraph
-from eamodel.inputs.requirements.headers import rank
-from eamodel.inputs.tables import Row, Table, calculated, header_key
+from eamodel.inputs.requirements.headers import best, rank
+from eamodel.inputs.tables import MAX_CELLS, Row, Table, calculated, header_key
 
 _HEADER_WITHIN = 50
 _SAMPLE = 500
@@ -41,7 +41,7 @@ def read_table(
     table: Table, pattern: IdentifierPattern, columns: Columns
 ) -> Sequence[Entry | Paragraph]:
     """A table's entries or, if it only lays out text, its paragraphs."""
-    grid = _Grid(table.rows, pattern, columns)
+    grid = _Grid(table, pattern, columns)
     entries = list(grid.cards()) or list(grid.listed())
     if table.is_hidden:
         count = sum(not entry.reason for entry in entries)
@@ -61,8 +61,9 @@ def has_header(table: Table, header: str) -> bool:
 
 
 class _Grid:
-    def __init__(self, rows: list[Row], pattern: IdentifierPattern, columns: Columns) -> None:
-        self._rows = rows
+    def __init__(self, table: Table, pattern: IdentifierPattern, columns: Columns) -> None:
+        self._table = table
+        self._rows = table.rows
         self._pattern = pattern
         self._columns = columns
         self._ids = {header_key(columns.id): 0} if columns.id else headers.IDS
@@ -91,7 +92,7 @@ class _Grid:
             return
         for entry, fields in cards:
             labels, values = list(fields), list(fields.values())
-            text, title = _best(labels, self._texts), _best(labels, headers.TITLES)
+            text, title = best(labels, self._texts), best(labels, headers.TITLES)
             entry.title = entry.title if title is None else values[title]
             entry.text = "" if text is None else values[text]
             yield entry
@@ -112,8 +113,11 @@ class _Grid:
         for row in self._rows[: max(at, 0)]:
             is_lost = self._identify(row, layout) and row.cell(layout.text)
             yield _skipped(row, content.STRAY if is_lost else content.TITLE)
+        widths = (len(row.cells) for row in body if row.cell(layout.id) and row.cell(layout.text))
+        width = len(header.cells) if len(header.filled) > 1 else min(widths, default=MAX_CELLS)
         last = None
         for row in body:
+            self._table.check_width(row, width, self._columns.file)
             if last and layout.id in row.merged and not row.cell(layout.id):
                 last.text = f"{last.text} {row.cell(layout.text)}"
             elif row.filled != header.filled:
@@ -126,7 +130,7 @@ class _Grid:
             if any(self._pattern.leading(cell) for cell in row.filled[:2]):
                 return 0
             kinds = (self._ids, self._texts | headers.TITLES)
-            count = sum(_best(row.cells, kind) is not None for kind in kinds)
+            count = sum(best(row.cells, kind) is not None for kind in kinds)
             return count if len(row.filled) > 1 else 0
 
         counts = [named(row) for row in self._rows[:_HEADER_WITHIN]]
@@ -142,7 +146,7 @@ class _Grid:
 
     def _layout(self, header: Row, body: list[Row]) -> _Layout | None:
         sample = body[:: len(body) // _SAMPLE + 1]
-        text, title = _best(header.cells, self._texts), _best(header.cells, headers.TITLES)
+        text, title = best(header.cells, self._texts), best(header.cells, headers.TITLES)
         id_ = self._id_column(header, sample)
         if id_ is None:
             return None
@@ -181,23 +185,17 @@ class _Grid:
         named = sorted((found, at) for at, found in ranks.items() if found is not None)
         if fitting := [at for _, at in named if fits[at]]:
             return fitting[0]
-        if named and (self._columns.id or not fits):
-            return named[0][1]
-        if self._columns.id:
-            return None
-        if named and named[0][0] < headers.COMMON_ID and header.cell(named[0][1]) != "Identifier":
-            return named[0][1]
-        # Further right stand references to other things, unless only a row number comes first.
+        if self._columns.id or (named and named[0][0] < headers.COMMON_ID):
+            return named[0][1] if named else None
         for column in sorted(fits):
-            is_first = all(
-                len(cell) < 30 or bool(header.cells)
-                for row in sample
-                if self._pattern.leading(row.cell(column))
-                for cell in row.cells[:column]
-            )
-            if is_first and fits[column] * 2 >= max(fits.values()):
-                is_rare = named and fits[column] * 2 < len(sample)
-                return named[0][1] if is_rare else column
+            rows = [row for row in sample if self._pattern.leading(row.cell(column))]
+            is_first = not any(any(row.cells[:column]) for row in rows)
+            # Further right, a lone identifier is rather a reference, or a value on a cover.
+            is_usual = len(rows) > 1 and len(rows) * 2 > sum(len(row.filled) > 1 for row in sample)
+            if (is_first or is_usual) and len(rows) * 2 >= max(fits.values()):
+                is_reference = rank(header.cell(column), headers.REFERENCES) is not None
+                if not is_reference:
+                    return column
         return named[0][1] if named else None
 
     def _rest(self, cell: str) -> str:
@@ -245,12 +243,6 @@ class _Grid:
             is_declared=layout.is_declared,
             is_numbered=not fits and not layout.is_declared,
         )
-
-
-def _best(labels: Sequence[str], ranks: dict[str, int]) -> int | None:
-    """The position of the label with the lowest rank."""
-    ranked = ((rank(label, ranks), at) for at, label in enumerate(labels) if label)
-    return min(((found, at) for found, at in ranked if found is not None), default=(0, None))[1]
 
 
 def _skipped(row: Row, reason: str) -> Entry:

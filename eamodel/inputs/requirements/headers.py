@@ -1,6 +1,7 @@
 """What the columns of a requirements table are called, in the languages that EA is common in."""
 
 import re
+from collections.abc import Sequence
 
 from eamodel.inputs.tables import header_key
 
@@ -49,9 +50,18 @@ TEXTS = _ranks(
 #: Up to this rank, a header says that the rows are requirements.
 OWN_TEXT = 1
 TITLES = _ranks(f"ReqIF.Name {_qualified(_NAME)}", _NAME, "ReqIF.ChapterName ObjectHeading")
+#: The identifiers under these are those of other things.
+REFERENCES = _ranks("UseCase UseCases TestCase Test Tests Parent ParentID Epic Ticket Jira Source")
 VERSIONS = _ranks("version revision rev ver wersja verze versie versión versione release")
 
 
 def rank(header: str, ranks: dict[str, int]) -> int | None:
     """The rank of a header, whatever stands in brackets after it, or None if it has none."""
     return ranks.get(header_key(re.sub(r"\(.*", "", header[:100])))
+
+
+def best(labels: Sequence[str], ranks: dict[str, int]) -> int | None:
+    """The position of the label with the lowest rank, or None if none has one."""
+    ranked = {at: rank(label, ranks) for at, label in enumerate(labels) if label}
+    known = {at: found for at, found in ranked.items() if found is not None}
+    return min(known, key=known.__getitem__, default=None)

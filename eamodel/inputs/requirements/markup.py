@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from itertools import groupby
 
-from eamodel.inputs.requirements.content import Block, Paragraph, Role
+from eamodel.inputs.requirements.content import Block, Paragraph, Role, table_row, without_struck
 from eamodel.inputs.tables import Row, Table, csv_table
 
 _RULE = re.compile(r"[-=_*~+| ]{3,}")
@@ -87,14 +87,8 @@ class _OpenTable:
         self.cells += [self.current, *([] for _ in range(columns - 1))]
 
     def end_row(self) -> None:
-        seen = [[part for part in parts if part.role != "struck"] for parts in self.cells]
-        texts = [
-            "\n".join(part.text for part in kept or parts)
-            for kept, parts in zip(seen, self.cells, strict=True)
-        ]
-        if any(texts):
-            struck = frozenset(at for at, text in enumerate(texts) if text and not seen[at])
-            self.rows.append(Row(self.place, texts, struck, self.merged))
+        if (row := table_row(self.place, self.cells, self.merged)).filled:
+            self.rows.append(row)
         self.spans = {column: rows - 1 for column, rows in self.spans.items() if rows > 1}
         self.cells, self.current, self.merged = [], None, frozenset(self.spans)
 
@@ -161,21 +155,16 @@ class _HtmlReader(HTMLParser):
             return
         effects = {effect for text, effect in pieces if text.strip()}
         role: Role = "item" if self._effects["item"] else "body"
-        if effects == {"struck"}:
-            role = "struck"
-        elif self._effects["heading"]:
+        if self._effects["heading"]:
             role = "heading"
         elif effects == {"link"}:
             role = "contents"
-        text = "".join(text for text, effect in pieces if effect != "struck" or role == "struck")
-        text = re.sub(r" *\n *", "\n", text).strip()
-        lines = range(line, line + text.count("\n") + 1) if self.source_line else ()
-        paragraph = Paragraph(text, f"line {line}", role, tuple(f"line {at}" for at in lines))
+        lines = "".join(text for text, _ in pieces).strip().split("\n")
+        numbers = range(line, line + len(lines)) if self.source_line else ()
+        template = Paragraph("", f"line {line}", role, tuple(f"line {at}" for at in numbers))
+        runs = [(text, effect == "struck") for text, effect in pieces]
         cell = self._tables[-1].current if self._tables else None
-        if cell is None:
-            self._blocks.append(paragraph)
-        else:
-            cell.append(paragraph)
+        (self._blocks if cell is None else cell).extend(without_struck(runs, template))
 
     def _end_table(self) -> None:
         table = self._tables.pop()

@@ -23,6 +23,7 @@ _UNSEEN = {
     "struck": content.STRUCK,
     "hidden": content.HIDDEN,
 }
+_SHORT_LINE = 20
 _SENTENCE_ENDS = (".", "!", "?", "。")
 
 
@@ -77,7 +78,7 @@ class Prose:
                 if line.id and not self._is_wrapped(line, before):
                     yield from _finish(draft)
                     draft = _Draft(line, place, paragraph, self._reason(line, paragraph))
-                elif not line.id and self._near_miss.match(line.text) and _has_ended(before):
+                elif not line.id and self._near_miss.match(line.text) and not _may_wrap(before):
                     yield from _finish(draft)
                     odd = line._replace(rest=line.text)
                     draft = _Draft(odd, place, paragraph, content.ODD_IDENTIFIER)
@@ -103,7 +104,7 @@ class Prose:
         if re.match(r"[,;]|\)?\.$|\)[,;]", after):
             return True
         is_known = self._capitalises or self._uses[key(line.id)] > 1
-        goes_on = re.match(r"\)? \w", after) and line.rest[:1].islower() and len(before) > 40
+        goes_on = re.match(r"\)? \w", after) and line.rest[:1].islower() and _may_wrap(before)
         return bool(goes_on and is_known) or self._is_stray(line)
 
     def _is_stray(self, line: _Line) -> bool:
@@ -134,6 +135,10 @@ class Prose:
 
 def _has_ended(line: str) -> bool:
     return not line or line.rstrip().endswith((*_SENTENCE_ENDS, ":"))
+
+
+def _may_wrap(line: str) -> bool:
+    return len(line) > _SHORT_LINE and not _has_ended(line)
 
 
 class _Draft:

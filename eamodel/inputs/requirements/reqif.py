@@ -39,7 +39,7 @@ def blocks(data: bytes, name: str, within: str = "") -> Iterator[Block]:
     headers = list(dict.fromkeys(header for record in records.values() for header in record))
     # IDENTIFIER is a machine's key, which serves only where people were given no other.
     has_ids = any(rank(header, IDS) is not None for header in headers)
-    last_resort = "Key in the file" if has_ids else "Identifier"
+    last_resort = "Key in the file" if has_ids else "Ref"
     rows = [
         Row(f"{within}object {id_}", [*(record.get(header, "") for header in headers), id_])
         for id_, record in records.items()

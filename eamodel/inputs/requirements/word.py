@@ -6,10 +6,12 @@ from itertools import count
 from xml.etree.ElementTree import Element
 
 from eamodel.inputs.archives import Archive
-from eamodel.inputs.requirements.content import Block, Paragraph, Role
+from eamodel.inputs.requirements.content import Block, Paragraph, Role, table_row, without_struck
 from eamodel.inputs.requirements.word_numbers import Numbering, Styles, is_on, number, value
 from eamodel.inputs.tables import Row, Table
 
+#: The most that a Word table can have.
+_COLUMNS = 63
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A Fallback repeats its text box for old versions of Word.
 _UNREAD = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr"}
@@ -50,25 +52,21 @@ class _Reader:
                 yield from self._table(node)
                 continue
             where = place or f"paragraph {next(self._paragraphs)}"
-            if (paragraph := self._paragraph(node, where)).text:
-                yield paragraph
+            yield from self._paragraph(node, where)
             for box in _outermost(node, "txbxContent"):
                 yield from self.blocks(box, f"text box at {where}")
 
-    def _paragraph(self, node: Element, place: str) -> Paragraph:
-        runs: list[tuple[str, Role]] = [
-            ("".join(map(_characters, run)), _visibility(run)) for run in _outermost(node, "r")
-        ]
-        text = "".join(text for text, role in runs if role == "body").strip()
-        if not text and node.find("pPr/rPr/del") is not None:
-            return Paragraph("")
-        if not text and node.find("pPr/rPr/moveFrom") is not None:
-            return Paragraph("")
+    def _paragraph(self, node: Element, place: str) -> list[Paragraph]:
+        runs = [("".join(map(_characters, run)), _is_unseen(run)) for run in _outermost(node, "r")]
+        is_deleted = any(node.find(f"pPr/rPr/{tag}") is not None for tag in ("del", "moveFrom"))
+        if is_deleted and not runs:
+            return []
         label = self._numbering.next_label(node)
         role = self._role(node) or ("body" if label is None else "item")
-        if not text and (unseen := [run for run in runs if run[0].strip()]):
-            text, role = "".join(text for text, _ in runs), unseen[0][1]
-        return Paragraph(f"{label or ''}\t{text}".strip(), place, role)
+        if label:
+            is_struck = [is_unseen for text, is_unseen in runs if text.strip()]
+            runs.insert(0, (f"{label}	", bool(is_struck) and all(is_struck)))
+        return list(without_struck(runs, Paragraph("", place, role)))
 
     def _role(self, node: Element) -> Role | None:
         if any(link.get("anchor", "").startswith("_Toc") for link in node.findall("hyperlink")):
@@ -87,22 +85,18 @@ class _Reader:
             if line.find("trPr/del") is not None:
                 continue
             place = f"{name}, row {position}"
-            cells = [""] * min(number(line, "trPr/gridBefore", 0), 63)
-            struck, merged = set(), set()
+            cells: list[list[Paragraph]] = [[]] * min(number(line, "trPr/gridBefore", 0), _COLUMNS)
+            merged = set()
             for cell in _outermost(line, "tc"):
                 merge = cell.find("tcPr/vMerge")
                 if merge is not None and merge.get("val") != "restart":
                     merged.add(len(cells))
                 inner = [] if len(cells) in merged else list(self.blocks(cell, place))
                 nested += [block for block in inner if isinstance(block, Table)]
-                parts = [block for block in inner if isinstance(block, Paragraph)]
-                seen = [part for part in parts if part.role not in ("struck", "hidden")]
-                if parts and not seen:
-                    struck.add(len(cells))
-                cells.append("\n".join(part.text for part in seen or parts))
-                cells += [""] * (min(number(cell, "tcPr/gridSpan", 1), 63) - 1)
-            if any(cells):
-                rows.append(Row(place, cells, frozenset(struck), frozenset(merged)))
+                cells.append([block for block in inner if isinstance(block, Paragraph)])
+                cells += [[]] * (min(number(cell, "tcPr/gridSpan", 1), _COLUMNS) - 1)
+            if (row := table_row(place, cells, merged)).filled:
+                rows.append(row)
         yield Table("", rows)
         yield from nested
 
@@ -111,9 +105,9 @@ def _characters(node: Element) -> str:
     return node.text or "" if node.tag == "t" else _CHARACTERS.get(node.tag, "")
 
 
-def _visibility(run: Element) -> Role:
-    if (format_ := run.find("rPr")) is None:
-        return "body"
-    if is_on(format_, "strike") or is_on(format_, "dstrike"):
-        return "struck"
-    return "hidden" if is_on(format_, "vanish") else "body"
+def _is_unseen(run: Element) -> bool:
+    """Hidden text is treated like text that is struck out."""
+    format_ = run.find("rPr")
+    return format_ is not None and any(
+        is_on(format_, tag) for tag in ("strike", "dstrike", "vanish")
+    )
