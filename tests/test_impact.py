@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import networkx as nx
 import pandas as pd
@@ -16,7 +17,7 @@ def depths(result):
 def chain(b, *names):
     """Each one depends on the one before it."""
     elements = [b.element(name) for name in names]
-    for supplier, dependent in zip(elements, elements[1:], strict=False):
+    for supplier, dependent in pairwise(elements):
         b.connect(dependent, supplier)
     return elements
 
@@ -68,7 +69,7 @@ def test_impact_agrees_with_a_networkx_walk(built, seed):
         for row in rows.itertuples():
             names = [word for word in row.path.split() if word.startswith("N")]
             assert (len(names), names[-1]) == (row.depth + 1, row.name)
-            assert all(frozenset(pair) in steps for pair in zip(names, names[1:], strict=False))
+            assert all(frozenset(pair) in steps for pair in pairwise(names))
 
 
 def test_every_row_explains_itself(b, built):

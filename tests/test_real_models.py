@@ -30,6 +30,8 @@ EXPORTS = {
     "inkomen-mim.qea": ("inkomen-mim/inkomenmim.xml", 0.75),
     "usdm-v4.qea": ("usdm-v4/usdm-uml.xmi", 0.95),
 }
+# The files were saved a little later than their exports were made.
+RENAMED_SINCE = {"Beschermde Status": "BeschermdeStatus"}
 
 
 @pytest.mark.parametrize("name", model_names())
@@ -68,12 +70,18 @@ def test_names_attributes_and_connector_ends_agree_with_eas_export(real, name):
     assert len({idref(node) for node in exported}) >= 0.9 * share * len(elements)
     for node in exported:
         element = model.element(elements[idref(node)].id)
-        assert element.name.strip() == node.get("name", "").strip()
+        assert (
+            element.name.strip()
+            == RENAMED_SINCE.get(node.get("name"), node.get("name", "")).strip()
+        )
         theirs = [
             (one.get("name"), one.find("properties").get("type", ""))
             for one in node.iterfind("attributes/attribute")
         ]
-        assert sorted((one.name, one.type) for one in element.attributes) == sorted(theirs)
+        # EA exports no type for a literal of a native enumeration.
+        is_typed = element.type != "Enumeration"
+        ours = [(one.name, one.type * is_typed) for one in element.attributes]
+        assert sorted(ours) == sorted((name, type_ * is_typed) for name, type_ in theirs)
     guids = {row.id: guid for guid, row in elements.items()}
     ours = {
         key(row.guid): (guids.get(row.source_id), guids.get(row.target_id))

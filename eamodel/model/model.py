@@ -13,6 +13,7 @@ from eamodel.model import (
     diagrams,
     elements,
     features,
+    matrix_profiles,
     packages,
     problems,
     records,
@@ -216,6 +217,7 @@ class Model:
     scenarios = _Frame(scenarios.scenarios)
     calls = _Frame(calls.calls)
     dependencies = _Frame(dependencies.dependencies)
+    matrix_profiles = _Frame(matrix_profiles.matrix_profiles)
     problems = _Frame(problems.problems)
 
     def __repr__(self) -> str:
