@@ -49,7 +49,7 @@ def test_an_identifier_comes_from_the_tag_the_name_or_the_alias(b, built, tmp_pa
     b.element("story7 Custom", "Requirement")
     model, code = built(b), code_of(tmp_path, {"a.go": "// S-1 A-2 story7"})
     result = ea.trace(model, code=code)
-    assert result.table["chain"].tolist() == ["no tests", "no tests", "no code"]
+    assert result.table["chain"].tolist() == ["no tests", "no code", "no tests"]
     assert "1 requirement has no identifier" in result.warnings[0]
     assert chains(model, code, pattern=r"story\d+").loc["story7", "chain"] == "no tests"
 
@@ -82,6 +82,14 @@ def test_a_long_list_is_cut_in_its_cell_and_whole_in_the_places(b, built, tmp_pa
     result = ea.trace(built(b), code=code_of(tmp_path, {f"{n}.c": "// REQ-1" for n in range(30)}))
     assert result.table["code"].item().endswith("19.c:1; …")
     assert len(result.code) == 30
+
+
+def test_a_type_that_all_tests_use_is_listed_up_to_a_limit(b, built, tmp_path):
+    b.connect(b.element("Order"), b.element("REQ-1", "Requirement"), "Realisation")
+    files = {"a.py": "class Order: ..."} | {f"test_{n}.py": "Order()" for n in range(201)}
+    result = ea.trace(built(b), code=code_of(tmp_path, files))
+    assert result.code["role"].value_counts().to_dict() == {"test": 200, "code": 1}
+    assert result.warnings == ("Only the first 200 test files are listed for: Order.",)
 
 
 def test_a_model_without_requirements_has_no_chains(b, built, tmp_path):

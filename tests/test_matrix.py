@@ -208,6 +208,7 @@ def test_a_large_matrix_stays_sparse_and_draws_only_what_is_filled(b, built):
     b.connect(nodes[499], nodes[499])
     result = ea.matrix(built(b), rows="Class", columns="Class")
     assert len(result.grid.cells) == 1
+    assert result.grid.rows == [node.name for node in nodes]
     assert result.picture.content.rows == ["C499"]
 
 

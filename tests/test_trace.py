@@ -36,10 +36,10 @@ def test_the_status_names_the_first_broken_step(b, built):
     result = ea.trace(built(b))
     assert result.table[["name", "status", "broken_at"]].to_numpy().tolist() == [
         ["bare", "not realized", "design"],
-        ["only tested", "not realized", "design"],
         ["built", "not tested", "test"],
-        ["failing", "test failed", "test"],
         ["done", "covered", ""],
+        ["failing", "test failed", "test"],
+        ["only tested", "not realized", "design"],
     ]
     assert result.by_package.iloc[0].tolist() == ["Model", 5, 1, 1, 1, 2, 0.2]
     assert result.warnings == ()
@@ -100,6 +100,7 @@ def test_a_chain_of_types_needs_each_step_in_turn(b, built):
     b.connect(component, skipping, "Realisation")
     record(b, component, "load", "Pass")
     b.element("K", "Class")
+    b.connect(b.element("T", "UseCase", stereotype="testcase"), skipping, stereotype="trace")
     result = ea.trace(built(b), chain=["requirement", "UseCase", ["Class", "Component"], "test"])
     assert column(result, "broken_at") == {
         "far": "",
@@ -162,8 +163,8 @@ def test_a_thousand_levels_and_dangling_links_give_a_result(b, built):
 
 def test_a_package_narrows_the_rows_but_not_the_links(b, built):
     inside = b.package("Inside")
-    requirement(b, "R", realized=True, package=inside)
-    requirement(b, "other")
+    b.connect(requirement(b, "part", realized=True), requirement(b, "R", package=inside), "Nesting")
+    b.connect(b.element("Used", package=inside), requirement(b, "other"), "Realisation")
     b.element("Stray", package=inside)
     b.element("Elsewhere")
     result = ea.trace(built(b), package="Inside")
@@ -174,7 +175,9 @@ def test_a_package_narrows_the_rows_but_not_the_links(b, built):
 def test_what_an_explained_element_owns_is_explained(b, built):
     component = b.element("C", "Component")
     b.connect(component, requirement(b, "R"), "Realisation")
-    b.element("Inner", owner=component)
+    b.connect(
+        b.element("Part"), b.element("Inner", owner=component), "Aggregation", SubType="Strong"
+    )
     stray = b.element("Stray")
     result = ea.trace(built(b))
     assert result.unexplained["name"].tolist() == ["Stray"]

@@ -26,6 +26,8 @@ CHAIN_TONES: Mapping[object, Tone] = {
 }
 #: The most places or keys that one cell lists.
 MAX_LISTED = 20
+#: A type that all tests use would otherwise give a row per requirement and test file.
+MAX_TEST_FILES = 200
 
 _ISSUE_KEY = re.compile(r"(?<![\w.-])([A-Z][A-Z\d]{1,9})-[1-9]\d{0,6}(?![^\W_]|[.-]\d)")
 _ABOUT_ISSUES = re.compile(r"issue|jira|ticket|story|bug|@Tag|Category|Trait|//|#", re.IGNORECASE)
@@ -72,9 +74,8 @@ def code_chain(
         nodes = pd.concat([nodes, _realizers(model, nodes)])
     nodes = nodes.drop_duplicates()
     declared = _declared(model, code, nodes)
-    users = code.references.merge(
-        declared.loc[declared["kind"] != TABLE, ["row", "name"]].drop_duplicates()
-    )
+    types = declared.loc[declared["kind"] != TABLE, ["row", "name"]].drop_duplicates()
+    users, warnings = _users(code, types)
     places = pd.concat(
         [
             declared.assign(role="code", found_by="declares"),
@@ -100,7 +101,7 @@ def code_chain(
         "file": look_up(rows, in_code, "file", key="row"),
         "line": look_up(rows, in_code, "line", key="row"),
     }
-    return CodeChain(pd.DataFrame(columns), places, code.warnings)
+    return CodeChain(pd.DataFrame(columns), places, (*code.warnings, *warnings))
 
 
 def present_code(places: pd.DataFrame) -> Table:
@@ -127,6 +128,15 @@ def _declared(model: Model, code: Code, nodes: pd.DataFrame) -> pd.DataFrame:
     found = code.declarations[code.declarations["kind"] != API_OPERATION]
     found = found.assign(key=name_keys(found["name"]), is_table=found["kind"] == TABLE)
     return wanted[wanted["key"] != ""].drop_duplicates().merge(found)
+
+
+def _users(code: Code, types: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The test files that use each row's types, and a warning if some are left out."""
+    uses = code.references[code.references["name"].isin(types["name"])]
+    is_extra = uses.groupby("name").cumcount() >= MAX_TEST_FILES
+    common = ", ".join(uses["name"][is_extra].unique())
+    warning = f"Only the first {MAX_TEST_FILES} test files are listed for: {common}."
+    return uses[~is_extra].merge(types), [warning] if common else []
 
 
 def _mentions(code: Code, identifiers: pd.Series) -> pd.DataFrame:

@@ -11,7 +11,7 @@ import pandas as pd
 from eamodel.analysis import trace_steps
 from eamodel.analysis.separate_walks import walk_each
 from eamodel.analysis.trace_steps import Chain
-from eamodel.analysis.walk import network, walk
+from eamodel.analysis.walk import NO_ARCS, network, walk
 from eamodel.model import connectors
 from eamodel.model.model import Model
 from eamodel.model.rules import RULES, Rule
@@ -52,9 +52,14 @@ class Tracer:
         return self.net.arcs("both", list(relationships)) & ~is_loop
 
     def realize(self, chain: Chain, requirements: Integers) -> list[pd.DataFrame]:
-        """The links of each step of design. Analysts draw them in either direction."""
+        """The links of each step of design."""
+        return self._realize(
+            chain, pd.DataFrame({"requirement": requirements, "node": requirements})
+        )
+
+    def _realize(self, chain: Chain, reached: pd.DataFrame) -> list[pd.DataFrame]:
+        """Analysts draw these links either way, so the types at their ends decide if they can."""
         net, found = self.net, []
-        reached = pd.DataFrame({"requirement": requirements, "node": requirements})
         earlier = chain.requirements.fits
         for step in chain.design:
             is_open = step.name == trace_steps.DESIGN
@@ -94,9 +99,19 @@ class Tracer:
         arcs = np.flatnonzero(self._arcs(relationships) & between & self._downward & ~net.weak)
         return pd.DataFrame({"requirement": net.tail[arcs], "node": net.head[arcs], "arc": arcs})
 
-    def explained(self, reached: Integers) -> Mask:
-        """Some nodes, and all that they own or are realized by."""
-        usable = self._followed & self._downward | self.net.arcs("suppliers", ["ownership"])
+    def with_parts(self, requirements: Integers, nesting: pd.DataFrame) -> Integers:
+        """Some requirements and all that are below them."""
+        usable = np.isin(np.arange(len(self.net.tail)), nesting["arc"])
+        return np.unique(walk(self.net, requirements, usable).node)
+
+    def explained(self, chain: Chain) -> Mask:
+        """The nodes on any requirement's chain, and all that they hold or are realized by."""
+        together = pd.DataFrame({"requirement": 0, "node": np.flatnonzero(chain.requirements.fits)})
+        reached = np.concatenate(
+            [NO_ARCS, *(rows["node"] for rows in self._realize(chain, together))]
+        )
+        holds = self.net.arcs("suppliers", ["ownership", "composition"])
+        usable = self._followed & self._downward | holds
         trail = walk(self.net, np.unique(reached), usable, through_weak=True)
         return np.isin(np.arange(self.net.size), trail.node)
 

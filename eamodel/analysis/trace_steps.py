@@ -88,7 +88,10 @@ def resolve_chain(model: Model, steps: Iterable[Names]) -> Chain:
             return Step(word, _mask(model.outline["kind"] == "Requirement"))
         if word == DESIGN:
             return Step(word, is_design(model))
-        return Step(" or ".join(names), _mask(has_type(model, names)))
+        # A test case is stored as a use case or an activity, but is not meant by those words.
+        fits = _mask(has_type(model, names))
+        others = fits & ~is_test(model)
+        return Step(" or ".join(names), others if others.any() else fits)
 
     first, *design = (step(*pair) for pair in zip(given, words, strict=True) if pair[1] != TEST)
     design = [Step(name, fits & ~first.fits) for name, fits in design]

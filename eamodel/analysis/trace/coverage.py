@@ -7,6 +7,7 @@ import pandas as pd
 
 from eamodel.analysis import trace_steps
 from eamodel.analysis.code_chain import COMPLETE
+from eamodel.analysis.ordering import by_package_and_name
 from eamodel.analysis.selection import Names, counted, in_package, relationship_names
 from eamodel.analysis.trace import tables
 from eamodel.analysis.trace.into_code import follow_into_code
@@ -15,7 +16,6 @@ from eamodel.analysis.trace.roll_up import Hierarchy
 from eamodel.analysis.trace.tables import COVERED, FAILED, UNREALIZED, UNTESTED
 from eamodel.analysis.trace_links import NESTING, REALIZING, Tracer
 from eamodel.analysis.trace_steps import DEFAULT_CHAIN, Chain
-from eamodel.analysis.walk import NO_ARCS
 from eamodel.inputs.code import Code
 from eamodel.model.model import Model, PackageRef
 from eamodel.model.vectors import Integers, locate, pick
@@ -59,16 +59,8 @@ def trace(
     route = trace_steps.resolve_chain(model, chain)
     followed, nested = (relationship_names(model, names) for names in (relationships, nesting))
     tracer = Tracer(model, followed)
-    nodes = np.flatnonzero(route.requirements.fits)
-    design = tracer.realize(route, nodes)
-    subjects = pd.concat([pd.DataFrame({"requirement": nodes, "node": nodes}), *design])
-    parts = tracer.nesting(route.requirements.fits, nested)
-    found = [
-        *(rows.assign(step=step.name) for step, rows in zip(route.design, design, strict=True)),
-        tracer.verify(subjects).assign(step=trace_steps.TEST),
-        parts.assign(step=tables.SUB_REQUIREMENT),
-    ]
-    links = tables.links(tracer, pd.concat(found, ignore_index=True))
+    in_scope = in_package(model, model.outline, package)["id"]
+    nodes, links = _follow(tracer, route, nested, in_scope.index.to_numpy())
     rows = tables.elements(model, nodes)
     tests = tables.tests(model, rows["id"], links)
     rows = _judge(rows, route, links, tests)
@@ -77,10 +69,9 @@ def trace(
         columns, places, of_code = follow_into_code(model, code, pattern, rows["id"], links)
         rows = pd.concat([rows.loc[:, :"verified_by"], columns, rows.loc[:, "tests":]], axis=1)
 
-    in_scope = in_package(model, model.outline, package)["id"]
-    rows = rows[rows["id"].isin(in_scope)].reset_index(drop=True)
-    unexplained = tables.elements(model, _unexplained(tracer, route, found[:-1]))
-    unexplained = unexplained[unexplained["id"].isin(in_scope)].reset_index(drop=True)
+    rows = by_package_and_name(rows[rows["id"].isin(in_scope)]).reset_index(drop=True)
+    unexplained = tables.elements(model, _unexplained(tracer, route))
+    unexplained = by_package_and_name(unexplained[unexplained["id"].isin(in_scope)])
     scope = model.name if package is None else model.package(package).name
     counts = {status: int((rows["status"] == status).sum()) for status in tables.STATUSES}
     return Trace(
@@ -103,15 +94,34 @@ def trace(
         models=(model,),
         requirements=rows,
         by_package=tables.by_package(rows),
-        unexplained=unexplained.sort_values("package", kind="stable", ignore_index=True),
+        unexplained=unexplained.reset_index(drop=True),
         links=_of(rows, links),
         tests=_of(rows, tests),
         code=None if places is None else _of(rows, places),
     )
 
 
+def _follow(
+    tracer: Tracer, chain: Chain, nesting: list[str], scope: Integers
+) -> tuple[Integers, pd.DataFrame]:
+    """The requirements in a scope with their parts, wherever those are, and the links of all."""
+    parts = tracer.nesting(chain.requirements.fits, nesting)
+    nodes = tracer.with_parts(scope[chain.requirements.fits[scope]], parts)
+    design = tracer.realize(chain, nodes)
+    subjects = pd.concat([pd.DataFrame({"requirement": nodes, "node": nodes}), *design])
+    found = [
+        *(rows.assign(step=step.name) for step, rows in zip(chain.design, design, strict=True)),
+        tracer.verify(subjects).assign(step=trace_steps.TEST),
+        parts[parts["requirement"].isin(nodes)].assign(step=tables.SUB_REQUIREMENT),
+    ]
+    return nodes, tables.links(tracer, pd.concat(found, ignore_index=True))
+
+
 def _of(requirements: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows["requirement_id"].isin(requirements["id"])].reset_index(drop=True)
+    """The rows that belong to some requirements, in the order of those."""
+    places = locate(rows["requirement_id"], requirements["id"])
+    order = np.argsort(places, kind="stable")
+    return rows.take(order[places[order] >= 0]).reset_index(drop=True)
 
 
 def _judge(
@@ -163,16 +173,15 @@ def _judge(
     return pd.concat([rows[["name"]], pd.DataFrame(judged), rows.drop(columns="name")], axis=1)
 
 
-def _unexplained(tracer: Tracer, chain: Chain, found: list[pd.DataFrame]) -> Integers:
+def _unexplained(tracer: Tracer, chain: Chain) -> Integers:
     """The elements that should be on some requirement's chain and are not."""
     model = tracer.model
-    reached = np.concatenate([NO_ARCS, *(rows["node"] for rows in found)])
     is_expected = np.zeros(tracer.net.size, dtype=bool)
     for step in chain.design:
         is_expected |= (
             trace_steps.is_deliverable(model) if step.name == trace_steps.DESIGN else step.fits
         )
-    return np.flatnonzero(is_expected & ~tracer.explained(reached))
+    return np.flatnonzero(is_expected & ~tracer.explained(chain))
 
 
 def _warnings(tracer: Tracer, scope: str, rows: pd.DataFrame) -> Iterator[str]:

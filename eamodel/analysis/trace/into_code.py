@@ -1,6 +1,5 @@
 """Carry a trace on into source code."""
 
-
 import numpy as np
 import pandas as pd
 

@@ -40,8 +40,7 @@ def links(tracer: Tracer, found: pd.DataFrame) -> pd.DataFrame:
             "connector_id": pick(net.dependencies["connector_id"], arc // 2),
         }
     )
-    rows = rows.drop_duplicates(["requirement_id", "element_id", "via_id", "connector_id"])
-    return rows.sort_values("requirement_id", kind="stable", ignore_index=True)
+    return rows.drop_duplicates(["requirement_id", "element_id", "via_id", "connector_id"])
 
 
 def tests(model: Model, requirement_ids: pd.Series, links: pd.DataFrame) -> pd.DataFrame:
@@ -70,7 +69,7 @@ def tests(model: Model, requirement_ids: pd.Series, links: pd.DataFrame) -> pd.D
             "requirement_id": rows["requirement_id"],
             "element_id": rows["element_id"],
         }
-    ).sort_values("requirement_id", kind="stable", ignore_index=True)
+    )
 
 
 def names_by(ids: pd.Series, rows: pd.DataFrame, column: str) -> pd.Series:
