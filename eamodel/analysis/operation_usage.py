@@ -221,7 +221,11 @@ def _located(model: Model, calls: pd.DataFrame) -> pd.DataFrame:
 def _counted(owner: Element, calls: pd.DataFrame) -> pd.DataFrame:
     rows = frame_of(
         [(one.name, one.signature, one.visibility, one.id, one.guid) for one in owner.operations],
-        operation="str", signature="str", visibility="str", id="int64", guid="str",
+        operation="str",
+        signature="str",
+        visibility="str",
+        id="int64",
+        guid="str",
     )
 
     def count(some: pd.DataFrame) -> pd.Series:

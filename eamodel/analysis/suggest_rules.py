@@ -11,7 +11,7 @@ from eamodel.analysis.blocks import Chart, Picture, Table
 from eamodel.analysis.check import team
 from eamodel.analysis.check.content import is_concept
 from eamodel.analysis.check.relationships import backwards_realization, between_elements
-from eamodel.analysis.check.subjects import run
+from eamodel.analysis.check.subjects import findings
 from eamodel.analysis.cycles import FLOWS
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import in_package
@@ -106,7 +106,9 @@ def suggest_rules(
     rows = frame_of(
         [(*one[:4], one.total - one.following, one.following / one.total) for one in found],
         **dict.fromkeys(("rule", "applies_to", "convention"), "str"),
-        following="int64", exceptions="int64", share="float64",
+        following="int64",
+        exceptions="int64",
+        share="float64",
     )
     entries = [entry for one in found for entry in one.entries]
     where = None if package is None else model.package(package)
@@ -180,7 +182,7 @@ def _of_relationships(model: Model, elements: pd.DataFrame) -> Iterator[_Convent
     is_turned = team.is_undirected(rows) & (start > end)
     rows = rows.assign(start=start.mask(is_turned, end), end=end.mask(is_turned, start))
     rows = rows[map_distinct(lambda *texts: all(texts), rows["type"], start, end, dtype="bool")]
-    faults = run(model, backwards_realization)["id"]
+    faults = findings(model, [backwards_realization])["id"]
     for type_, group in rows.groupby("type"):
         if (group["relationship"].isin(_FREE) | group["is_archimate"]).any():
             continue

@@ -145,10 +145,11 @@ def read_rules(path: FilePath) -> Rules:
 
     Examples
     --------
-    >>> import eamodel as ea
-    >>> file = getfixture("tmp_path") / "governance.json"
-    >>> _ = file.write_text('{"required_tags": [{"applies_to": "Component", "tag": "Owner"}]}')
-    >>> ea.read_rules(file).required_tags[0].tag
+    >>> import eamodel as ea, pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     file = pathlib.Path(folder, "governance.json")
+    ...     _ = file.write_text('{"required_tags": [{"applies_to": "Component", "tag": "Owner"}]}')
+    ...     ea.read_rules(file).required_tags[0].tag
     'Owner'
     """
     return Rules(**_parse(read_json(path)))

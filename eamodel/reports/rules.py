@@ -37,9 +37,10 @@ def write_rules(path: FilePath, rules: Rules) -> Path:
 
     Examples
     --------
-    >>> import eamodel as ea
+    >>> import eamodel as ea, tempfile
     >>> rules = ea.suggest_rules(ea.sample()).rules
-    >>> ea.read_rules(ea.write_rules(getfixture("tmp_path") / "draft.json", rules)) == rules
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ea.read_rules(ea.write_rules(f"{folder}/draft.json", rules)) == rules
     True
     """
     if Path(path).expanduser().exists():

@@ -5,7 +5,7 @@ import pandas as pd
 from eamodel.errors import InputError
 from eamodel.inputs.accepted import COLUMNS
 from eamodel.model.text import guid_keys
-from eamodel.model.vectors import Integers, concatenate, locate
+from eamodel.model.vectors import Integers, concatenate, locate, pick
 
 
 def as_entries(accepted: pd.DataFrame | None) -> pd.DataFrame:
@@ -28,3 +28,15 @@ def entry_positions(findings: pd.DataFrame, entries: pd.DataFrame) -> Integers:
     if findings.empty or entries.empty:
         return locate(findings["rule"], entries["rule"])
     return locate(_keys(findings), _keys(entries))
+
+
+def updated(entries: pd.DataFrame, findings: pd.DataFrame, settled: list[str]) -> pd.DataFrame:
+    """Entries for all findings, with the reasons given so far.
+
+    An entry without a finding is dropped only if its rule is `settled`: it ran on all the model.
+    """
+    current = as_entries(findings)
+    position = entry_positions(current, entries)
+    current["reason"] = pick(entries["reason"], position).where(position >= 0, current["reason"])
+    kept = entries[~entries.index.isin(position) & ~entries["rule"].isin(settled)]
+    return pd.concat([current, kept]).sort_values(list(COLUMNS), ignore_index=True)

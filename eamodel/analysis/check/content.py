@@ -62,16 +62,21 @@ def _is_tooling(rows: pd.DataFrame) -> pd.Series:
     return rows["stereotype"].str.fullmatch(_TOOLING) & rows["type"].isin(["Artifact", "Class"])
 
 
-def _is_default(name: str, type_: str, kind: str, stereotypes: tuple[str, ...]) -> bool:
-    word = re.sub(r"[\d\s_]", "", name).lower()
-    own = (type_, kind, *stereotypes)
-    return word in _DEFAULT_WORDS or any(word == re.sub(r"[\s_]", "", one).lower() for one in own)
+def _is_default(word: str, type_: str, kind: str, stereotypes: tuple[str, ...]) -> bool:
+    own = (re.sub(r"[\s_]", "", one).lower() for one in (type_, kind, *stereotypes))
+    return word in _DEFAULT_WORDS or word in own
 
 
 def _has_default_name(rows: pd.DataFrame) -> pd.Series:
     likely = rows[rows["name"].str.strip().str.fullmatch(_MADE_UP)]
-    described = (likely[column] for column in ("name", "type", "kind", "stereotypes"))
+    words = likely["name"].str.replace(r"[\d\s_]+", "", regex=True).str.lower()
+    described = (words, likely["type"], likely["kind"], likely["stereotypes"])
     return map_distinct(_is_default, *described, dtype="bool").reindex(rows.index, fill_value=False)
+
+
+def _with_documents(model: Model) -> pd.Series:
+    rows = model.documents
+    return rows.loc[rows["text"] != "", "element_id"].dropna()
 
 
 def _containers(model: Model) -> dict[str, pd.DataFrame]:
@@ -121,7 +126,7 @@ def missing_description(model: Model) -> pd.DataFrame:
     rows = rows[is_concept(rows) & ~rows["kind"].isin(_BEHAVIOURS)]
     described = [
         model.scenarios["element_id"],
-        model.documents["element_id"],
+        _with_documents(model),
         *(model.tag_values(name).index.to_series() for name in _DESCRIBING_TAGS),
     ]
     bare = rows[(rows["notes"] == "") & ~rows["id"].isin(pd.concat(described).dropna())]
@@ -140,7 +145,8 @@ def orphan(model: Model) -> pd.DataFrame:
         look_up(model.placements["element_id"], model.stand_ins, "stands_for"),
         model.diagrams["parent_id"],
     ]
-    is_used = rows["id"].isin(pd.concat(used).dropna()) | _is_tooling(rows)
+    is_document = (rows["type"] == "Artifact") & rows["id"].isin(_with_documents(model))
+    is_used = rows["id"].isin(pd.concat(used).dropna()) | _is_tooling(rows) | is_document
     unused = rows[is_substantial(rows) & ~rows["kind"].isin(kinds.PORTS) & ~is_used]
     message = "It is on no diagram and related to nothing. Relate it, show it, or delete it."
     return flag("element", unused, message)

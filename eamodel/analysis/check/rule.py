@@ -15,6 +15,9 @@ from eamodel.model.model import Model
 Found = pd.DataFrame | Iterable[object] | None
 Finder = Callable[[Model], Found]
 
+#: The part of a check that needs nothing but the model.
+MODEL = "model"
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -24,6 +27,8 @@ class Rule:
     name: str
     severity: str
     about: str
+    part: str = MODEL
+    is_usable: bool = True
 
     def __call__(self, model: Model) -> Found:
         """What the function finds."""

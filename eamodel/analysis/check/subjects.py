@@ -1,12 +1,13 @@
 """Say what each finding is about: its object's name, kind, package and path."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis.check.rule import Found, Rule
+from eamodel.analysis.check.rule import MODEL, Found, Rule
 from eamodel.errors import InputError
+from eamodel.inputs.rules import SEVERITIES
 from eamodel.model import features
 from eamodel.model.cache import derived
 from eamodel.model.model import Model
@@ -20,19 +21,26 @@ _SUBJECT = {
     **dict.fromkeys(("name", "kind", "package", "path"), "str"),
     **dict.fromkeys(("element_id", "package_id", "other_package_id"), "Int64"),
 }
+# A rule says these itself of what the model lacks, such as a class that is only in the code.
+_OWN_WORDS = ("name", "kind", "path")
 _MAX_OWNERS = 50
 
 
-def run(model: Model, rule: Rule) -> pd.DataFrame:
-    """A rule's findings in one frame, in whatever form its function gives them."""
-    parts = [_identified(model, rule, rows) for rows in _frames(model, rule(model)) if len(rows)]
-    rows = pd.concat([frame_of([], **_RAW, severity="str"), *parts], ignore_index=True)
-    rows = rows.astype(_RAW).fillna({"message": "", "detail": "", "severity": ""})
-    return rows.assign(
-        rule=rule.name,
-        message=rows["message"].replace("", rule.about),
-        severity=rows["severity"].replace("", rule.severity),
-    )
+def findings(model: Model, rules: Iterable[Rule]) -> pd.DataFrame:
+    """What some rules find, in whatever form they give it, with each one's object described."""
+    parts = [
+        _completed(model, rule, rows)
+        for rule in rules
+        for rows in _frames(model, rule(model))
+        if len(rows)
+    ]
+    columns = {**_RAW, **dict.fromkeys(("rule", "severity", "part", *_OWN_WORDS), "str")}
+    rows = pd.concat([frame_of([], **columns), *parts], ignore_index=True)[list(columns)]
+    return _with_subjects(model, _without_gaps(rows, columns))
+
+
+def _without_gaps(rows: pd.DataFrame, dtypes: dict[str, str]) -> pd.DataFrame:
+    return rows.astype(dtypes).fillna({key: "" for key, dtype in dtypes.items() if dtype == "str"})
 
 
 def _frames(model: Model, found: Found) -> Iterator[pd.DataFrame]:
@@ -72,24 +80,24 @@ def _everything(model: Model) -> pd.DataFrame:
     return rows.assign(key=guid_keys(rows["guid"]))
 
 
-def _identified(model: Model, rule: Rule, rows: pd.DataFrame) -> pd.DataFrame:
+def _completed(model: Model, rule: Rule, rows: pd.DataFrame) -> pd.DataFrame:
+    """A rule's rows, with whatever it left to defaults or to the GUID."""
     if "guid" not in rows:
         raise InputError(f'The rule {rule.name} gave a frame without the column "guid".')
     rows = rows.reset_index(drop=True)
     if "object_kind" not in rows:
-        rows = rows.assign(**by_guid(model, rows["guid"]))
-    if "severity" in rows and not set(rows["severity"]) <= {"", "error", "warning", "info"}:
-        raise InputError(
-            f"The rule {rule.name} gave a severity that is not error, warning or info."
-        )
-    return rows.filter([*_RAW, "severity"])
-
-
-def by_guid(model: Model, guids: pd.Series) -> dict[str, pd.Series]:
-    """The `object_kind` and `id` of what each GUID names."""
-    known = _everything(model)
-    found = locate(guid_keys(guids.astype("str")), known["key"])
-    return {column: pick(known[column], found, guids.index) for column in ("object_kind", "id")}
+        known = _everything(model)
+        found = locate(guid_keys(rows["guid"].astype("str")), known["key"])
+        rows = rows.assign(**{key: pick(known[key], found) for key in ("object_kind", "id")})
+    given = rows.reindex(columns=["message", "severity"]).astype("str").fillna("")
+    if not set(given["severity"].unique()) <= {"", *SEVERITIES}:
+        raise InputError(f"The rule {rule.name} gave a severity other than error, warning or info.")
+    return rows.filter([*_RAW, *_OWN_WORDS]).assign(
+        rule=rule.name,
+        part=rule.part,
+        message=given["message"].replace("", rule.about),
+        severity=given["severity"].replace("", rule.severity),
+    )
 
 
 def _join(start: pd.Series, end: pd.Series, separator: str = PATH_SEPARATOR) -> pd.Series:
@@ -167,12 +175,15 @@ def _subjects(model: Model, kind: str, ids: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(index=ids.index)
 
 
-def with_subjects(model: Model, findings: pd.DataFrame) -> pd.DataFrame:
+def _with_subjects(model: Model, rows: pd.DataFrame) -> pd.DataFrame:
     """Add the columns that describe each finding's object. A connector has two packages."""
     parts = [
         _subjects(model, str(kind), ids).filter(list(_SUBJECT))
-        for kind, ids in findings.groupby("object_kind")["id"]
+        for kind, ids in rows.groupby("object_kind")["id"]
     ]
-    subjects = pd.concat([frame_of([], **_SUBJECT), *parts]).astype(_SUBJECT)
-    blanks = {column: "" for column, dtype in _SUBJECT.items() if dtype == "str"}
-    return findings.join(subjects.fillna(blanks))
+    subjects = pd.concat([frame_of([], **_SUBJECT), *parts]).sort_index()
+    subjects = _without_gaps(subjects, _SUBJECT)
+    for column in _OWN_WORDS:
+        is_told = (rows["part"] != MODEL) & (rows[column] != "") & (column != "path")
+        subjects[column] = subjects[column].mask(is_told | (subjects[column] == ""), rows[column])
+    return rows.drop(columns=list(_OWN_WORDS)).join(subjects)

@@ -25,7 +25,7 @@ _NOTES = {
     "package_cycles": "Each row is a group of packages in which each depends on all the others.",
     "hubs": "The elements that are directly related to the most others.",
     "single_points": "Without one of these, the elements cut off lose every link to the rest.",
-    "coupling": "Instability is 0 for a package that is only relied on, 1 for one that only relies.",
+    "coupling": "Instability is 0 if a package is only relied on, and 1 if it only relies.",
 }
 _BRIEF = {
     "cycles": ("cycle", "size", "example", "relationships"),

@@ -1,0 +1,96 @@
+"""The answer of `check`, and how it is shown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from eamodel.analysis.blocks import Block, Chart, Highlight, Picture, Table, Tone, heading
+from eamodel.analysis.result import Result
+from eamodel.analysis.selection import counted
+from eamodel.errors import InputError
+from eamodel.inputs.rules import SEVERITIES
+from eamodel.inputs.strict import one_of
+
+_TONES: dict[str, Tone] = {"error": "bad", "warning": "warning", "info": "info"}
+_LABELS = {"error": "Errors", "warning": "Warnings", "about": "Finds an object that"}
+_BRIEF = {
+    "findings": ("severity", "rule", "name", "package", "message"),
+    "by_rule": ("rule", *SEVERITIES, "about"),
+    "accepted": ("severity", "rule", "name", "package", "reason"),
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Quality(Result):
+    """What is wrong with a model.
+
+    Attributes
+    ----------
+    findings
+        A row per finding, the gravest first. Accepted ones are not among them. `object_kind`
+        and `id` say which row of the model it is about, and `element_id` the element to look at.
+    by_rule
+        Every rule that ran, with its findings counted.
+    by_package
+        The findings of each package, counted.
+    accepted
+        The findings that were accepted, each with its `reason`.
+    """
+
+    findings: pd.DataFrame
+    by_rule: pd.DataFrame
+    by_package: pd.DataFrame
+    accepted: pd.DataFrame
+
+    def failing(self, level: str = "error") -> pd.DataFrame:
+        """The findings at or above "error", "warning" or "info". For "never", none."""
+        levels = (*SEVERITIES, "never")
+        if level not in levels:
+            raise InputError(f'There is no level "{level}". {one_of(str(level), levels)}')
+        grave = () if level == "never" else SEVERITIES[: SEVERITIES.index(level) + 1]
+        return self.findings[self.findings["severity"].isin(grave)]
+
+    def verdict(self, level: str = "error") -> str:
+        """A line that starts with PASSED or FAILED."""
+        if count := len(self.failing(level)):
+            return f"FAILED: {counted(count, 'finding')} at or above the level {level}."
+        if level == "never":
+            return "PASSED: no finding fails this check."
+        return f"PASSED: no findings at or above the level {level}."
+
+    @property
+    def picture(self) -> Picture:
+        """The findings of each rule, by severity."""
+        rows = self.by_rule[self.by_rule["findings"] > 0]
+        rows = rows.sort_values(list(SEVERITIES), ascending=False, kind="stable")
+        counts = rows.set_index(rows["rule"].map(heading))[list(SEVERITIES)]
+        return Picture(self.title, Chart(counts, "Findings", tones=_TONES))
+
+    @property
+    def highlight(self) -> Highlight:
+        """Colours stored diagrams by each object's gravest finding."""
+        rows = self.findings[self.findings["guid"] != ""][::-1]
+        return Highlight(dict(zip(rows["guid"].str.upper(), rows["severity"], strict=True)), _TONES)
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        """What needs attention. A workbook also has the quiet rules and the accepted findings."""
+        if self.findings.empty:
+            return ()
+        shown = {
+            "by_rule": self.by_rule[self.by_rule["findings"] > 0],
+            "findings": self.findings,
+            "by_package": self.by_package,
+        }
+        return (self.picture, *(self.present(name, rows) for name, rows in shown.items()))
+
+    @property
+    def sheet_blocks(self) -> tuple[Block, ...]:
+        """The picture and all tables."""
+        return super().blocks
+
+    def present(self, name: str, frame: pd.DataFrame) -> Table:
+        """How one of the tables is shown."""
+        tones: dict[str, Mapping[object, Tone]] = {"severity": dict(_TONES.items())}
+        return Table(name, frame, labels=_LABELS, brief=_BRIEF.get(name, ()), tones=tones)
