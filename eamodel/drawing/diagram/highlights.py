@@ -1,0 +1,100 @@
+"""Colour a diagram by a result or by some elements, and explain the colours."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from eamodel.analysis.blocks import Highlight
+from eamodel.analysis.result import Result
+from eamodel.drawing import palette
+from eamodel.drawing.diagram import captions
+from eamodel.drawing.diagram.canvas import WHITE, Canvas
+from eamodel.drawing.diagram.lettering import Font
+from eamodel.drawing.diagram.notations import CLEAR, notation_of
+from eamodel.errors import InputError
+from eamodel.model.model import ElementRef, Model
+from eamodel.model.objects import Package
+from eamodel.model.sketch.data import Box, Look, Shape, Sketch
+
+#: An element, several, a frame of elements, a result, or colours by GUID.
+Highlighted: TypeAlias = (
+    ElementRef | Package | Iterable[ElementRef] | pd.DataFrame | Result | Highlight
+)
+
+_CHOSEN = "Highlighted"
+_FADED = "#98A2AE"
+_ROW = 18
+
+
+def highlight_of(model: Model, subject: Highlighted, shapes: Sequence[Shape]) -> Highlight:
+    """The colours that a subject stands for. Chosen elements include their instances."""
+    if isinstance(subject, Highlight):
+        return subject
+    if isinstance(subject, Result):
+        if (highlight := subject.highlight) is None:
+            raise InputError(
+                f'"{subject.title}" does not colour diagrams. '
+                "Highlight the elements of one of its tables instead."
+            )
+        return highlight
+    guids = _guids(model, subject)
+    chosen = (s.guid.upper() for s in shapes if {s.guid.upper(), s.classifier_guid.upper()} & guids)
+    return Highlight(dict.fromkeys(chosen, _CHOSEN), {_CHOSEN: "depth2"})
+
+
+def _guids(model: Model, subject: object) -> set[str]:
+    if isinstance(subject, pd.DataFrame):
+        column = next((name for name in ("element_id", "guid", "id") if name in subject), None)
+        if column is None:
+            raise InputError("A frame to highlight needs a column element_id, guid or id.")
+        guids = subject[column].dropna()
+        if column != "guid":
+            guids = model.outline.loc[model.outline["id"].isin(guids), "guid"]
+        return set(guids.astype("str").str.upper().tolist()) - {""}
+    is_row = isinstance(subject, pd.Series) and "guid" in subject
+    is_one = is_row or isinstance(subject, str) or not isinstance(subject, Iterable)
+    refs: Any = [subject] if is_one else subject
+    return {model.element(ref).guid.upper() for ref in refs} - {""}
+
+
+def recoloured(sketch: Sketch, highlight: Highlight) -> Sketch:
+    """The diagram without the author's colours, which could be taken for the highlight's."""
+    shapes = []
+    for shape in sketch.shapes:
+        category = highlight.categories.get(shape.guid.upper())
+        if category is None:
+            fill = "" if notation_of(shape).fill == CLEAR else WHITE
+            line = "" if shape.image else _FADED
+            look = shape.look._replace(fill=fill, line=line, ink=palette.MUTED, line_width=0)
+        else:
+            fill, line = palette.TONES[highlight.tones.get(category, "neutral")]
+            look = shape.look._replace(fill=fill, line=line, ink="", line_width=2)
+        swatches = tuple(one._replace(look=Look(line=_FADED)) for one in shape.swatches)
+        shapes.append(replace(shape, look=look, swatches=swatches))
+    return replace(
+        sketch,
+        shapes=tuple(shapes),
+        lines=tuple(replace(line, look=line.look._replace(line="")) for line in sketch.lines),
+        lanes=tuple(lane._replace(fill="") for lane in sketch.lanes),
+    )
+
+
+def draw_key(canvas: Canvas, shapes: Sequence[Shape], highlight: Highlight) -> None:
+    """Beneath the diagram, list the colours that occur on it."""
+    present = {highlight.categories.get(shape.guid.upper()) for shape in shapes}
+    ordered = dict.fromkeys([*highlight.tones, *sorted(filter(None, present))])
+    area, font = canvas.extent, Font()
+    x, y = area.x, area.bottom + 14
+    with canvas.group(data_legend="highlight"):
+        if not any(present):
+            text = "Nothing on this diagram is highlighted."
+            canvas.text(text, Box(x, y, font.width(text), _ROW), Font(ink=palette.MUTED))
+        for category in filter(present.__contains__, ordered):
+            width = font.width(category) + 20
+            if x > area.x and x + width > max(area.right, area.x + 300):
+                x, y = area.x, y + _ROW
+            fill, line = palette.TONES[highlight.tones.get(category, "neutral")]
+            captions.swatch(canvas, category, Look(fill, line), Box(x, y, width, _ROW))
+            x += width + 14

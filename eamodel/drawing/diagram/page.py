@@ -1,0 +1,73 @@
+"""Draw a whole diagram."""
+
+from collections.abc import Sequence
+
+from eamodel.drawing import palette
+from eamodel.drawing.diagram import highlights
+from eamodel.drawing.diagram.canvas import PEN, Canvas
+from eamodel.drawing.diagram.highlights import Highlighted
+from eamodel.drawing.diagram.lettering import Font
+from eamodel.drawing.diagram.lines import draw_lines
+from eamodel.drawing.diagram.sequence import draw_sequence
+from eamodel.drawing.diagram.shapes import draw_shape, settle, shape_group
+from eamodel.model.objects import Diagram
+from eamodel.model.sketch.data import Box, Shape, Sketch
+from eamodel.model.sketch.reader import read_sketch
+
+_LANE_HEADER = 22
+
+
+def diagram_svg(diagram: Diagram, highlight: Highlighted | None = None) -> str:
+    """A stored diagram as SVG, in EA's own coordinates.
+
+    Each shape is a group with `data-element-id`, and each line one with `data-connector-id`.
+
+    Parameters
+    ----------
+    highlight
+        An element, several, a frame of elements, or a result that colours diagrams.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> model = ea.sample()
+    >>> order = model.element("Order")
+    >>> f'data-element-id="{order.id}"' in diagram_svg(order.diagrams[0], order)
+    True
+    """
+    sketch = read_sketch(diagram.model.snapshot, diagram.id)
+    canvas = Canvas()
+    if highlight is None:
+        _draw(canvas, sketch)
+    else:
+        colours = highlights.highlight_of(diagram.model, highlight, sketch.shapes)
+        _draw(canvas, highlights.recoloured(sketch, colours))
+        highlights.draw_key(canvas, sketch.shapes, colours)
+    return canvas.svg(sketch.name)
+
+
+def _draw(canvas: Canvas, sketch: Sketch) -> None:
+    shapes = settle(sketch.shapes)
+    if not shapes and not sketch.lanes:
+        canvas.text("This diagram is empty.", Box(0, 0, 160, 30), Font(ink=palette.MUTED))
+    _draw_lanes(canvas, sketch, shapes)
+    if sketch.is_sequence:
+        draw_sequence(canvas, shapes, sketch.lines)
+        return
+    for shape in shapes:
+        with shape_group(canvas, shape):
+            draw_shape(canvas, shape)
+    draw_lines(canvas, shapes, sketch.lines, sketch.has_crows_feet)
+
+
+def _draw_lanes(canvas: Canvas, sketch: Sketch, shapes: Sequence[Shape]) -> None:
+    """Swimlanes start at the edge of the page, and run past the last shape."""
+    is_vertical, start = sketch.has_vertical_lanes, 0
+    length = max((s.box.bottom if is_vertical else s.box.right for s in shapes), default=100) + 30
+    for lane in sketch.lanes:
+        size = max(lane.size, 1)
+        box = Box(start, 0, size, length) if is_vertical else Box(0, start, length, size)
+        canvas.rectangle(box, fill=lane.fill or "none", stroke=PEN)
+        header = box._replace(height=_LANE_HEADER).inset(left=5, right=5)
+        canvas.text(lane.name, header, Font(bold=True), "centre" if is_vertical else "left")
+        start += size

@@ -1,0 +1,158 @@
+"""Draw sequence diagrams: lifelines, their activations, and messages in the order of time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from eamodel.drawing.diagram import captions, glyphs, strokes
+from eamodel.drawing.diagram.canvas import DASHED, WHITE, Canvas
+from eamodel.drawing.diagram.lines import draw_lines, line_group, rows_of
+from eamodel.drawing.diagram.notations import notation_of
+from eamodel.drawing.diagram.shapes import draw_shape, shape_group
+from eamodel.model.sketch.data import Box, Line, Placing, Point, Shape
+
+_MESSAGES = ("message", "asynchronous message", "reply")
+_FRAMES = ("InteractionFragment", "Boundary")
+_NO_LIFELINES = (
+    *_FRAMES,
+    *("Note", "Text", "Constraint", "Hyperlink", "Legend", "DiagramDetails", "NavigationCell"),
+    *("InteractionOccurrence", "InteractionState", "MessageEndpoint", "UMLDiagram"),
+)
+_HEAD, _FIGURE = 50, 36
+_STEP = 35
+_BAR = 10
+_SELF_WIDTH, _SELF_HEIGHT = 36, 15
+
+
+@dataclass
+class _Span:
+    top: float
+    bottom: float
+
+
+def _levels(messages: Sequence[Line], first: float) -> list[float]:
+    """The y of each message. One without a stored y below its predecessor's follows that."""
+    levels: list[float] = []
+    for message in messages:
+        earliest = levels[-1] if levels else first - _STEP
+        levels.append(message.level if message.level >= max(earliest, 1) else earliest + _STEP)
+    return levels
+
+
+def _activations(messages: Sequence[Line], levels: Sequence[float]) -> dict[int, list[_Span]]:
+    """EA stores no bars. A lifeline is active from a call until control has gone back past it."""
+    spans: dict[int, list[_Span]] = defaultdict(list)
+    active: list[int] = []
+
+    def give_control(shape: int, y: float) -> None:
+        if shape in active:
+            del active[active.index(shape) + 1 :]
+        else:
+            active.append(shape)
+            spans[shape].append(_Span(y, y))
+
+    for message, y in zip(messages, levels, strict=True):
+        sender, receiver = message.source.shape, message.target.shape
+        if sender not in active:
+            active.clear()
+        give_control(sender, y)
+        end = y + (_SELF_HEIGHT + 16 if sender == receiver else 8)
+        if receiver not in active and message.lifecycle != "creates":
+            give_control(receiver, y)
+        for shape in active:
+            spans[shape][-1].bottom = end
+        if message.form == "reply" and sender != receiver:
+            active.remove(sender)
+            if receiver in active:
+                give_control(receiver, y)
+    return spans
+
+
+def _head(shape: Shape, created_at: float | None) -> Shape:
+    """The part of a lifeline that is drawn like any other shape."""
+    is_figure = notation_of(shape).text is captions.outside
+    height = _FIGURE if is_figure else _HEAD
+    top = shape.box.y if created_at is None else created_at - height / 2
+    return replace(shape, box=shape.box._replace(y=top, height=height), label=Placing(), markers=())
+
+
+def draw_sequence(canvas: Canvas, shapes: Sequence[Shape], lines: Sequence[Line]) -> None:
+    """Draw all of a sequence diagram."""
+    messages = [line for line in lines if line.form in _MESSAGES]
+    lifelines = {at: shape for at, shape in enumerate(shapes) if shape.form not in _NO_LIFELINES}
+    levels = _levels(
+        messages, min((s.box.y for s in lifelines.values()), default=0) + _HEAD + _STEP
+    )
+    created, destroyed = (
+        {m.target.shape: y for m, y in zip(messages, levels, strict=True) if m.lifecycle == event}
+        for event in ("creates", "destroys")
+    )
+    heads = {at: _head(shape, created.get(at)) for at, shape in lifelines.items()}
+    others = [shape for shape in shapes if shape.form in _NO_LIFELINES]
+    # Lifelines are often stored far longer than anything on them.
+    bottom = (
+        max([*levels, *(shape.box.bottom for shape in (*others, *heads.values()))], default=0) + 45
+    )
+    spans = _activations(messages, levels)
+
+    for shape in others:
+        if shape.form == "Boundary":
+            with shape_group(canvas, shape):
+                draw_shape(canvas, shape)
+    for at, head in heads.items():
+        with shape_group(canvas, head):
+            _draw_lifeline(canvas, head, spans.get(at, ()), destroyed.get(at), bottom)
+    for shape in others:
+        if shape.form != "Boundary":
+            with shape_group(canvas, shape):
+                draw_shape(canvas, shape)
+    for message, y in zip(messages, levels, strict=True):
+        sender, receiver = shapes[message.source.shape].box, shapes[message.target.shape].box
+        reach = receiver.width / 2 if message.lifecycle == "creates" else _BAR / 2
+        with line_group(canvas, message):
+            _draw_message(canvas, message, Point(sender.centre.x, y), receiver.centre.x, reach)
+    ends = [heads.get(at, shape) for at, shape in enumerate(shapes)]
+    draw_lines(canvas, ends, (line for line in lines if line.form not in _MESSAGES))
+
+
+def _draw_lifeline(
+    canvas: Canvas, head: Shape, spans: Sequence[_Span], destroyed_at: float | None, bottom: float
+) -> None:
+    x, top = head.box.centre.x, head.box.bottom
+    top += (17 if notation_of(head).text is captions.outside else 0) + (16 if head.origin else 0)
+    end = bottom if destroyed_at is None else destroyed_at + 16
+    canvas.line((x, top), (x, end), stroke_dasharray=DASHED, stroke_width=1, stroke_opacity=0.7)
+    for span in spans:
+        start = max(span.top, head.box.bottom)
+        canvas.rectangle(Box(x - _BAR / 2, start, _BAR, max(span.bottom - start, 4)))
+    if destroyed_at is not None:
+        canvas.glyph(glyphs.CROSS, Box.around(Point(x, end), 18, 18), stroke_width=2)
+    draw_shape(canvas, head)
+
+
+def _draw_message(
+    canvas: Canvas, message: Line, start: Point, receiver: float, reach: float
+) -> None:
+    x, y = start
+    is_own = message.source.shape == message.target.shape
+    if is_own:
+        far, back = x + _BAR / 2 + _SELF_WIDTH, y + _SELF_HEIGHT
+        points = [Point(x + _BAR / 2, y), Point(far, y), Point(far, back), Point(x + _BAR, back)]
+        canvas.rectangle(Box(x, back - 4, _BAR, 14), fill=WHITE)
+    else:
+        side = 1 if receiver > x else -1
+        points = [Point(x + side * _BAR / 2, y), Point(receiver - side * reach, y)]
+    strokes.draw_stroke(canvas, message, points)
+    if label := message.labels.get("name"):
+        rows = rows_of(label, max(abs(points[1].x - points[0].x) * 1.5, 260))
+        width, height = captions.size_of(rows)
+        if is_own:
+            centre = Point(points[1].x + 4 + width / 2, y + _SELF_HEIGHT / 2)
+        else:
+            dx, dy = label.placing.offset
+            centre = Point((points[0].x + points[1].x) / 2 + dx, y - 8 + (height - 13) / 2 + dy)
+            if abs(centre.y - y) < height / 2:
+                centre = centre._replace(y=y - height / 2 - 1)
+        box = Box.around(centre, width, height)
+        canvas.rectangle(box.inset(top=1, bottom=1), fill=WHITE, fill_opacity=0.8, stroke="none")
+        canvas.rows(rows, box)

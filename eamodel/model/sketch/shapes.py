@@ -1,0 +1,234 @@
+"""The shapes of a diagram, from its placements and their elements."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+
+import pandas as pd
+
+from eamodel.model import connectors, diagrams, elements, packages
+from eamodel.model.cache import derived
+from eamodel.model.reading import read, text
+from eamodel.model.sketch import decorations, rows
+from eamodel.model.sketch.compartments import Contents, typed
+from eamodel.model.sketch.data import Box, Entry, Look, Shape
+from eamodel.model.sketch.forms import form_of
+from eamodel.model.sketch.rows import Record
+from eamodel.model.sketch.styles import (
+    Options,
+    Style,
+    colour,
+    font_size,
+    number,
+    paragraphs,
+    placing,
+)
+from eamodel.model.text import style_values
+from eamodel.sources.snapshot import Snapshot
+
+_NOTED_CONNECTOR = re.compile(r"idref\d+=(\d{1,10})")
+_ASSOCIATION_CLASS = 17
+#: Elements from another package have it before their name, or in a line beneath them.
+_QUALIFIED = frozenset(
+    {
+        "Class",
+        "Interface",
+        "Enumeration",
+        "DataType",
+        "PrimitiveType",
+        "Signal",
+        "Component",
+        "Table",
+        "Node",
+    }
+)
+_CREDITED = frozenset(
+    {"Object", "UseCase", "Actor", "Package", "Requirement", "Activity", "Feature"}
+)
+_DEFAULT_SIZE = (90, 50)
+
+
+@derived
+def _stereotype_styles(snapshot: Snapshot) -> dict[str, Style]:
+    found = read(
+        snapshot,
+        "t_stereotypes",
+        order="Stereotype, AppliesTo",
+        name=text("Stereotype"),
+        style=text("Style"),
+    )
+    return {
+        name.casefold(): {
+            key.lower(): value for key, value in re.findall(r'(\w+)="?(-?\d+)', style)
+        }
+        for name, style in zip(found["name"], found["style"], strict=True)
+    }
+
+
+def _box(placement: Record) -> Box:
+    """EA's y is negative. Some writers store it positive, or give no size."""
+    left, right = sorted((placement["RectLeft"], placement["RectRight"]))
+    top, bottom = sorted((-placement["RectTop"], -placement["RectBottom"]))
+    if placement["RectBottom"] > placement["RectTop"] >= 0:
+        top, bottom = placement["RectTop"], placement["RectBottom"]
+    return Box(left, top, right - left or _DEFAULT_SIZE[0], bottom - top or _DEFAULT_SIZE[1])
+
+
+class ShapeReader:
+    """Reads the shapes of one diagram. `placements` are those of elements that exist."""
+
+    def __init__(self, snapshot: Snapshot, options: Options) -> None:
+        self._snapshot, self._options = snapshot, options
+        id_ = options.row["Diagram_ID"]
+        back_to_front = "Sequence DESC, Instance_ID"
+        placed = rows.stored(snapshot, "t_diagramobjects", "Diagram_ID", [id_], back_to_front)[id_]
+        ids = {placement["Object_ID"] for placement in placed}
+        self._elements = rows.firsts(rows.cleaned(snapshot, elements.outline, "id", ids))
+        self._rows = rows.firsts(rows.stored(snapshot, "t_object", "Object_ID", ids))
+        self._contents = Contents(snapshot, options, ids)
+        self._xrefs = rows.xrefs(snapshot, (row["ea_guid"] for row in self._rows.values()))
+        self.placements = [one for one in placed if one["Object_ID"] in self._elements]
+
+    def shapes(self) -> tuple[Shape, ...]:
+        """A shape for each of the placements."""
+        return tuple(map(self._shape, self.placements))
+
+    @cached_property
+    def _supertype_ids(self) -> dict[int, list[int]]:
+        """By element, its parents that are not on the diagram."""
+        if self._options.on("HideParents") or self._options.is_sequence:
+            return {}
+        leaving = rows.cleaned(self._snapshot, _generalizations, "source_id", self._elements)
+        return {
+            id_: [line["target_id"] for line in lines if line["target_id"] not in self._elements]
+            for id_, lines in leaving.items()
+        }
+
+    @cached_property
+    def _related(self) -> dict[int, Record]:
+        """The classifiers, owners and parents of the placed elements."""
+        ids = [
+            one[key] for one in self._elements.values() for key in ("classifier_id", "parent_id")
+        ]
+        ids += [id_ for parents in self._supertype_ids.values() for id_ in parents]
+        return rows.firsts(rows.cleaned(self._snapshot, elements.outline, "id", ids))
+
+    @cached_property
+    def _foreign_packages(self) -> dict[int, Record]:
+        if not self._options.on("ShowForeign"):
+            return {}
+        ids = {one["package_id"] for one in self._elements.values()}
+        ids.discard(self._options.row["Package_ID"])
+        return rows.firsts(rows.cleaned(self._snapshot, packages.packages, "id", ids))
+
+    def _shape(self, placement: Record) -> Shape:
+        id_, options = placement["Object_ID"], self._options
+        element, row = self._elements[id_], self._rows[id_]
+        style = style_values(placement["ObjectStyle"])
+        tags = {name.lower(): value.lower() for name, value in self._contents.tags(id_)}
+        form = form_of(element, row, tags, options.values.get("MDGDgm", ""))
+        if form.name == "Interface" and number(style.get("Lollipop")):
+            form = form._replace(name="InterfaceBall")
+        name, origin = self._names(element, form.name)
+        image_id = number(style.get("ImageID"))
+        parents = (self._related.get(parent) for parent in self._supertype_ids.get(id_, ()))
+        shape = Shape(
+            element_id=id_,
+            guid=element["guid"],
+            form=form.name,
+            name=name,
+            box=_box(placement),
+            look=self._look(element, row, style),
+            variant=form.variant,
+            markers=form.markers,
+            keywords=() if options.on("HideEStereo") else form.keywords,
+            label=placing(style.get("LBL", "")),
+            origin=origin,
+            supertypes=tuple(parent["name"] for parent in parents if parent),
+            compartments=self._contents.compartments(element, row, style),
+            prose=paragraphs(row["Note"])
+            if element["type"] in ("Note", "Text", "Constraint")
+            else (),
+            bands=decorations.partitions(self._xrefs[rows.guid_key(element["guid"])]),
+            image=decorations.image(self._snapshot, image_id) if image_id else "",
+            as_rectangle=bool(number(style["UCRect"])) if "UCRect" in style else None,
+            is_abstract=bool(number(row["Abstract"])),
+            is_vertical=bool(number(style.get("VPartition"))),
+            owner_id=element["parent_id"],
+            classifier_guid=self._related.get(element["classifier_id"], {}).get("guid", ""),
+            annotates=_annotated(row),
+        )
+        return self._with_own_text(shape, row)
+
+    def _names(self, element: Record, form: str) -> tuple[str, str]:
+        """The name as it is shown, and the package to name beneath the shape."""
+        options = self._options
+        name = (options.on("UseAlias") and element["alias"]) or element["name"]
+        classifier = self._related.get(element["classifier_id"], {}).get("name", "")
+        if form == "Object" and element["alias"] and not options.on("UseAlias"):
+            name = f"{name} / {element['alias']}"
+        if form in ("ProvidedInterface", "RequiredInterface"):
+            return name or classifier, ""
+        if form != "Port" or options.on("SPT", True):
+            name = typed(name, classifier)
+        package = self._foreign_packages.get(element["package_id"], {}).get("name", "")
+        if options.is_sequence:
+            return name, package if form in _CREDITED | _QUALIFIED else ""
+        if form not in _QUALIFIED or options.is_sysml:
+            return name, package if form in _CREDITED else ""
+        owner = self._related.get(element["parent_id"])
+        if owner and owner["type"] == "Class" and not options.on("NoFullScope"):
+            name = f"{owner['name']}::{name}"
+        return f"{package}::{name}" if package else name, ""
+
+    def _look(self, element: Record, row: Record, style: Style) -> Look:
+        """A placement's own look wins over its element's, and that over its stereotype's."""
+        inherited = _stereotype_styles(self._snapshot).get(element["stereotype"].casefold(), {})
+        # Other writers leave all three columns at 0, which would be black on black.
+        own = row if row["Backcolor"] or row["Fontcolor"] else {}
+        widths = (number(style.get("LWth")), row["BorderWidth"])
+        return Look(
+            fill=colour(style.get("BCol"), own.get("Backcolor"), inherited.get("fill")),
+            line=colour(style.get("LCol"), own.get("Bordercolor"), inherited.get("border")),
+            ink=colour(
+                style.get("BFol"),
+                own.get("Fontcolor"),
+                inherited.get("font", inherited.get("text")),
+            ),
+            line_width=next((min(width, 8) for width in widths if width > 0), 0),
+            font_size=font_size(style),
+            bold=bool(number(style.get("bold"))),
+            italic=bool(number(style.get("italic"))),
+        )
+
+    def _with_own_text(self, shape: Shape, row: Record) -> Shape:
+        """Some forms show a text that is neither their name nor their notes."""
+        if shape.form == "Legend":
+            title, swatches = decorations.legend(self._xrefs[rows.guid_key(shape.guid)])
+            return replace(shape, name=title, swatches=swatches)
+        if shape.form == "DiagramDetails":
+            diagram = self._options.row
+            facts = {"Name": "Name", "Author": "Author", "Version": "Version"}
+            facts |= {"Created": "CreatedDate", "Updated": "ModifiedDate"}
+            return replace(
+                shape, prose=tuple(Entry(f"{k}: {diagram[v]}") for k, v in facts.items())
+            )
+        if shape.form in ("Hyperlink", "NavigationCell", "InteractionOccurrence", "UMLDiagram"):
+            id_ = number(row["PDATA1"])
+            linked = rows.cleaned(self._snapshot, diagrams.diagrams, "id", [id_])[id_]
+            texts = [row["Alias"], *(entry.text for entry in shape.prose)]
+            texts += [*(one["name"] for one in linked), row["Name"]]
+            return replace(shape, name=next(filter(None, texts), ""))
+        return shape
+
+
+@derived
+def _generalizations(snapshot: Snapshot) -> pd.DataFrame:
+    lines = connectors.outline(snapshot)
+    return lines.loc[lines["relationship"] == "generalization", ["source_id", "target_id"]]
+
+
+def _annotated(row: Record) -> tuple[int, ...]:
+    if row["Object_Type"] == "Class" and row["NType"] == _ASSOCIATION_CLASS:
+        return (number(row["PDATA4"]),)
+    return tuple(map(int, _NOTED_CONNECTOR.findall(row["PDATA4"])))
