@@ -73,9 +73,10 @@ class _Reader:
             take = partial(Snapshot, self._name, fill)
             return take() if keeps_state else settled(take)
         finally:
-            # Closing rolls back. If that fails, the server has done so already.
-            with suppress(sa.exc.SQLAlchemyError):
-                db.close()
+            with suppress(sa.exc.SQLAlchemyError):  # The server rolls back a lost connection.
+                db.rollback()
+            db.invalidate()  # Its settings must not return to the pool of a user's engine.
+            db.close()
 
     def _connect(self, engine: sa.Engine) -> sa.Connection:
         # A driver's own time-out may end at the handshake, and a user's engine may have none.
@@ -89,7 +90,6 @@ class _Reader:
                 "the port and your VPN, or allow more with timeout= (--timeout)."
             ) from None
         self._is_connected = True
-        db.detach()  # Its settings must not return to the pool of a user's engine.
         return db
 
     def _in_sql(self, db: sa.Connection, table: str) -> str:
@@ -105,7 +105,7 @@ class _Reader:
         # Most systems leave a table that the account may not read out of their lists.
         for known, table in sorted(({name: name for name in TABLES} | names).items()):
             try:
-                count = db.exec_driver_sql(f"SELECT COUNT(*) FROM {self._in_sql(db, table)}", ())
+                count = db.exec_driver_sql(f"SELECT COUNT(*) FROM {self._in_sql(db, table)}")
                 counts[table] = int(count.scalar_one())
             except sa.exc.DBAPIError as error:
                 if _is(self._system.denied, error):

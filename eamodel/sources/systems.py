@@ -52,7 +52,7 @@ def _begin_postgresql(db: sa.Connection, _: str | None, tables: Mapping[str, str
     # Else a large table starts wherever another reader is, which changes the fingerprint.
     db.exec_driver_sql("SET LOCAL synchronize_seqscans = off")
     # The lock that any SELECT takes, but early: a table that is truncated later would look empty.
-    db.exec_driver_sql(f"LOCK TABLE {', '.join(tables.values())} IN ACCESS SHARE MODE", ())
+    db.exec_driver_sql(f"LOCK TABLE {', '.join(tables.values())} IN ACCESS SHARE MODE")
     return True
 
 
