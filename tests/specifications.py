@@ -196,7 +196,8 @@ def pdf(*parts, height=842, rules="GRID", align="TOP", **options):
     styles = getSampleStyleSheet()
 
     def flowing(text, style="BodyText"):
-        return Paragraph(html.escape(text), styles[style])
+        marked = html.escape(text).replace("[-", "<strike>").replace("-]", "</strike>")
+        return Paragraph(marked, styles[style])
 
     def decorate(canvas, document):
         canvas.drawString(72, height - 20, "SPEC-7 Shop specification")
@@ -207,6 +208,9 @@ def pdf(*parts, height=842, rules="GRID", align="TOP", **options):
         if isinstance(part, list):
             cells = [[flowing(text) for text in row] for row in part]
             ruled = [(rules, (0, 0), (-1, -1), 0.5, "black"), ("VALIGN", (0, 0), (-1, -1), align)]
+            if rules == "BOX":
+                ruled += [("LINEBELOW", (0, 0), (-1, -1), 0.5, "black")]
+                ruled += [("GRID", (0, at), (-1, at), 0.5, "black") for at in (1, 4)]
             story.append(Table(cells, [60, 200, 60], style=ruled, repeatRows=1, splitInRow=1))
         else:
             story += [PageBreak()] if part is None else [flowing(part), Spacer(0, 2)]
@@ -335,6 +339,9 @@ WAYS = {
     "table.pdf": lambda: pdf(ROWS),
     "cut-table.pdf": lambda: pdf(ROWS, height=200),
     "cut-low-table.pdf": lambda: pdf(ROWS, height=200, align="BOTTOM"),
+    "banded-table.pdf": lambda: pdf(ROWS, rules="BOX"),
+    "changes.pdf": lambda: pdf(*(f"{id_} [-Once:-] {text}" for id_, text in SPEC)),
+    "plain-contents.pdf": lambda: pdf(*(f"{line[:30]} 3" for line in LINES), None, *LINES),
     "open-table.pdf": lambda: pdf(ROWS, INTRODUCTION * 2, rules="LINEBELOW"),
     "centred-table.pdf": lambda: pdf(ROWS, rules="LINEBELOW", align="MIDDLE"),
     "cut-open-table.pdf": lambda: pdf(ROWS, rules="LINEBELOW", height=200),

@@ -240,7 +240,7 @@ def scan():
         ("a.xml", "<XMI/>", "not ReqIF"),
         ("a.csv", 'ID,Text\nR-1,"Pay\nR-2,Ship\n', "line 2: a quotation mark"),
         ("a.csv", "ID,Text\nR-1,Pay, then ship\n", "line 2: there are more cells than columns"),
-        ("a.csv", WAYS["clean.xlsx"], "not text"),
+        ("a.csv", WAYS["clean.xlsx"], "is not text"),
         ("a.txt", "", "is empty"),
         ("a.txt", "Just words.", "has no requirements"),
         ("a.png", "x", r"Use \.docx, \.xlsx"),

@@ -38,23 +38,18 @@ def decode(
     data: bytes, name: str, *, encoding: str | None = None, code_pages: Sequence[str] = CODE_PAGES
 ) -> str:
     """The text of the file called `name`, without a byte-order mark and with plain line ends."""
-    encoding = (
-        encoding
-        or chardet.detect(
-            data,
-            max_bytes=len(data) + 1,
-            include_encodings=(*_UNICODE, *code_pages),
-            no_match_encoding="utf-8",
-        )["encoding"]
-    )
     if encoding is None:
-        raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+        known = (*_UNICODE, *code_pages)
+        found = chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=known, no_match_encoding=None
+        )
+        encoding = found["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)
     except LookupError as error:
         raise InputError(f'There is no encoding "{encoding}". Try "utf-8" or "cp1252".') from error
     except UnicodeError as error:
-        raise InputError(f"{name} is not valid {encoding} text. Save it as UTF-8.") from error
+        raise InputError(f"{name} is not text in {encoding}. Save it as UTF-8 text.") from error
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

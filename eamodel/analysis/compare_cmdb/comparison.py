@@ -72,6 +72,7 @@ def compare_cmdb(
     else:
         is_compared = has_type(model, types)
     elements = in_package(model, everything[is_compared], package).reset_index(drop=True)
+    listed_items, elsewhere = _in_scope(listed_items, elements, everything[is_compared])
     has_statuses = bool(status_tag) or not elements["status"].isin([_EA_DEFAULT_STATUS, ""]).all()
     rows = _paired(elements, listed_items, has_statuses)
     dependents = _dependents(model, everything, rows)
@@ -86,6 +87,7 @@ def compare_cmdb(
         },
         warnings=(
             *items.attrs.get("warnings", ()),
+            *elsewhere,
             *_caveats(elements, listed_items, rows, has_statuses),
         ),
         arguments={
@@ -130,6 +132,22 @@ def _elements(
         owner=values(owner_tag),
         status=values(status_tag) if status_tag else rows["status"],
     )
+
+
+def _in_scope(
+    items: pd.DataFrame, inside: pd.DataFrame, compared: pd.DataFrame
+) -> tuple[pd.DataFrame, list[str]]:
+    """The items without those that the model has in other packages only, and a word on those."""
+    if len(inside) == len(compared):
+        return items, []
+    here, anywhere = (
+        {pair.item for pair in pair_up(rows, items) if pair.matched_by} - {NONE}
+        for rows in (inside, compared)
+    )
+    elsewhere = sorted(anywhere - here)
+    count = counted(len(elsewhere), "item belongs", "items belong")
+    warnings = [f"{count} to elements outside the package: not listed."] if elsewhere else []
+    return items.drop(elsewhere).reset_index(drop=True), warnings
 
 
 def _split_ids(text: str) -> tuple[str, ...]:

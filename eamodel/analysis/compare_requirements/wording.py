@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from eamodel.analysis.folding import fold
 
-_WORD = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*|[^\W\d_]+|[<>=≤≥≠%€$£]")
+_WORD = re.compile(r"(?<!\w)-?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*|[^\W\d_]+|[<>=≤≥≠±%€$£]|(?<=\w)[+#]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _THOUSANDS = re.compile(r"(?<=\d)[, ](?=\d{3}(?!\d))")
 _ARTICLES = frozenset({"a", "an", "the"})

@@ -1,7 +1,11 @@
 """What stands on a page of a PDF: ruled tables, and lines of text."""
 
+import math
 import re
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate, groupby, pairwise
 from statistics import median_low
 from typing import Any, NamedTuple
@@ -58,19 +62,16 @@ def unwrapped(text: str) -> str:
 
 def read_page(page: Any) -> list[Line | Grid]:
     """The tables and lines of one of pdfplumber's pages, from the top down."""
-    page = page.filter(_matters)
+    page = _without_struck(page.filter(_matters))
     tables = [one for one in page.find_tables(_closed_at_page_breaks(page)) if len(one.columns) > 1]
-    boxes = [table.bbox for table in tables]
-
-    def is_outside(letter: Shape) -> bool:
-        x, y = (letter["x0"] + letter["x1"]) / 2, (letter["top"] + letter["bottom"]) / 2
-        return not any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in boxes)
-
-    items = [
-        *(_grid(table, page.page_number) for table in tables),
-        *_lines(page.filter(is_outside)),
-    ]
+    outside = page.filter(lambda one: not any(_is_within(one, table.bbox) for table in tables))
+    items: list[Line | Grid] = [*(_grid(table, page) for table in tables), *_lines(outside)]
     return sorted(items, key=lambda item: item.top)
+
+
+def _is_within(shape: Shape, box: tuple[float, float, float, float]) -> bool:
+    x, y = (shape["x0"] + shape["x1"]) / 2, (shape["top"] + shape["bottom"]) / 2
+    return bool(box[0] <= x <= box[2] and box[1] <= y <= box[3])
 
 
 def _matters(shape: Shape) -> bool:
@@ -89,19 +90,43 @@ def _closed_at_page_breaks(page: Any) -> dict[str, Any]:
     return {"explicit_horizontal_lines": list(ends)}
 
 
-def _grid(table: Any, page: int) -> Grid:
-    rows = [
-        Row(
-            f"page {page}",
-            [unwrapped(cell or "").strip() for cell in cells],
-            merged=frozenset(column for column, cell in enumerate(cells) if cell is None),
-        )
-        for cells in table.extract(x_tolerance_ratio=_WORD_GAP)
-    ]
-    return Grid([row for row in rows if row.filled], page, table.bbox[1])
+def _without_struck(page: Any) -> Any:
+    """Leave out the letters that a line runs through, as tracked deletions are printed."""
+    rules = defaultdict(list)
+    for edge in page.horizontal_edges:
+        rules[round(edge["top"])].append((edge["x0"], edge["x1"]))
+
+    def is_struck(letter: Shape) -> bool:
+        top, height, x = letter["top"], letter["height"], (letter["x0"] + letter["x1"]) / 2
+        heights = range(math.ceil(top + height * 0.35), math.floor(top + height * 0.65) + 1)
+        return any(a < x < b for y in heights[:20] for a, b in rules.get(y, ()))
+
+    return page.filter(lambda one: one["object_type"] != "char" or not is_struck(one))
 
 
-def _lines(page: Any) -> Iterator[Line]:
+def _grid(table: Any, page: Any) -> Grid:
+    place, rows = f"page {page.page_number}", []
+    borders = sorted({cell[0] for cell in table.cells})[1:]
+    for row, cells in zip(table.rows, table.extract(x_tolerance_ratio=_WORD_GAP), strict=True):
+        if cells[0] and all(cell is None for cell in cells[1:]):
+            cells = _divided(page.filter(partial(_is_within, box=row.bbox)), borders) or cells
+        merged = frozenset(column for column, cell in enumerate(cells) if cell is None)
+        rows.append(Row(place, [unwrapped(cell or "").strip() for cell in cells], merged=merged))
+    return Grid([row for row in rows if row.filled], page.page_number, table.bbox[1])
+
+
+def _divided(band: Any, borders: list[float]) -> list[str] | None:
+    """The cells of a row that Word's banded styles leave without rules, unless it is one cell."""
+    cells: list[list[str]] = [[] for _ in range(len(borders) + 1)]
+    for line in _lines(band, cell_gap=_CELL_GAP * 0.6):
+        for stretch in line.stretches:
+            if (column := bisect(borders, stretch.left + 1)) != bisect(borders, stretch.right - 1):
+                return None
+            cells[column].append(stretch.text)
+    return ["\n".join(texts) for texts in cells]
+
+
+def _lines(page: Any, cell_gap: float = _CELL_GAP) -> Iterator[Line]:
     from pdfplumber.utils import cluster_objects
 
     all_words = page.extract_words(x_tolerance_ratio=_WORD_GAP)
@@ -112,12 +137,17 @@ def _lines(page: Any) -> Iterator[Line]:
         in_margin = not _MARGIN < (top + size / 2) / page.height < 1 - _MARGIN
         first_word = words[0]["x1"] - words[0]["x0"]
         yield Line(
-            tuple(_stretches(words, size)), page.page_number, top, size, first_word, in_margin
+            tuple(_stretches(words, size * cell_gap)),
+            page.page_number,
+            top,
+            size,
+            first_word,
+            in_margin,
         )
 
 
-def _stretches(words: list[Shape], size: float) -> Iterator[Stretch]:
-    gaps = (after["x0"] - before["x1"] > size * _CELL_GAP for before, after in pairwise(words))
+def _stretches(words: list[Shape], gap: float) -> Iterator[Stretch]:
+    gaps = (after["x0"] - before["x1"] > gap for before, after in pairwise(words))
     numbered = zip(accumulate(gaps, initial=0), words, strict=True)
     for _, group in groupby(numbered, key=lambda pair: pair[0]):
         run = [word for _, word in group]

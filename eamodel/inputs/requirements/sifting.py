@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import groupby, islice
 
 from eamodel.errors import InputError
 from eamodel.inputs.identifiers import IdentifierPattern, family, key
@@ -86,17 +86,29 @@ def _skip_repeats(kept: list[Entry], pattern: IdentifierPattern) -> None:
     for entry in kept:
         by_id[key(entry.id)].append(entry)
     for namesakes in (group for group in by_id.values() if len(group) > 1):
-        said: set[str] = set()
+        said: dict[str, None] = {}
         for entry in sorted(namesakes, key=lambda one: -len(one.title + one.text)):
             words = [word for word in re.split(r"[\s,;|]+", entry.text) if word.strip("xX✓✔-")]
             if entry.text.casefold().rstrip(".") in said:
                 entry.reason = content.COPY
+            elif _is_listed_with_page(entry.text.casefold(), said):
+                entry.reason = content.CONTENTS
             elif all(map(pattern.leading, words)):
                 entry.reason = content.REFERENCE
             else:
-                said |= {text.casefold().rstrip(".") for text in (entry.title, entry.text) if text}
+                texts = filter(None, (entry.title, entry.text))
+                said |= dict.fromkeys(text.casefold().rstrip(".") for text in texts)
         if not said:
             namesakes[0].reason = ""
+
+
+def _is_listed_with_page(text: str, said: Iterable[str]) -> bool:
+    """Whether a text is the beginning of another, followed by a page number."""
+    start = text.rstrip("0123456789").rstrip(". ")
+    return text[-1:].isdigit() and any(
+        other.startswith(start) and not other[len(start) :].lstrip()[:1].isdigit()
+        for other in islice(said, 20)
+    )
 
 
 def _check_decimals(kept: list[Entry], file: str) -> None:

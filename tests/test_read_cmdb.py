@@ -1,0 +1,129 @@
+import json
+
+import pytest
+
+import eamodel as ea
+from tests.specifications import delimited, saved, workbook
+
+FIELDS = ("sys_id", "name", "sys_class_name", "owned_by", "install_status", "operational_status")
+LABELS = ("Sys ID", "Name", "Class", "Owned by", "Install Status", "Operational status")
+ITEMS = [
+    ("a" * 32, "Crème; Åsa", "Application", "Zoë Müller", "Installed", "Operational"),
+    ("b" * 32, "+Pay, EU", "Linux Server", "", "Retired", "Non-Operational"),
+    ("c" * 32, "007", "Application", "Søren Ø", "On Order", "Pipeline"),
+]
+CODES = [("1", "1"), ("7", "2"), ("2", "7")]
+COLUMNS = ["id", "name", "type", "owner", "status", "operational_status"]
+KEY = "6816f79cc0a8016401c5a33be04be441"
+RECORDS = [dict(zip(FIELDS, item, strict=True)) for item in ITEMS]
+RAW = [
+    record | {"owned_by": record["owned_by"] and KEY} | dict(zip(FIELDS[4:], codes, strict=True))
+    for record, codes in zip(RECORDS, CODES, strict=True)
+]
+
+
+def referenced(record):
+    owner = record["owned_by"]
+    return record | {"owned_by": owner and {"display_value": owner, "link": f"/sys_user/{KEY}"}}
+
+
+def both(shown, raw):
+    return {field: {"display_value": shown[field], "value": raw[field]} for field in FIELDS}
+
+
+def with_dv(shown, raw):
+    return raw | {f"dv_{field}": shown[field] for field in FIELDS}
+
+
+TABLE = [FIELDS, *ITEMS]
+WAYS = {
+    "clean.csv": lambda: delimited(TABLE),
+    "windows.csv": lambda: delimited(TABLE, quoting=1).replace('"+', "\"'+").encode("cp1252"),
+    "semicolons.csv": lambda: delimited([LABELS, *ITEMS], ";").encode("utf-8-sig"),
+    "unicode.txt": lambda: delimited(TABLE, "\t").encode("utf-16"),
+    "titles.csv": lambda: delimited([("Report",), ("Name", "All CIs"), (), *TABLE, ()], ";"),
+    "pages.csv": lambda: delimited([*TABLE[:2], FIELDS, *TABLE[2:]]),
+    "reordered.csv": lambda: delimited([("x", *row[::-1]) for row in TABLE]),
+    "dotted.csv": lambda: delimited(
+        [(*FIELDS, "owned_by.name", "location.name")]
+        + [(*raw.values(), item[3], "Oslo") for raw, item in zip(RAW, ITEMS, strict=True)]
+    ),
+    "labels.xlsx": lambda: saved(
+        workbook(Cover=[("Name", "All CIs"), ("By", "IT")], Page=[("CIs",), (), LABELS, *ITEMS])
+    ),
+    "sheets.xlsx": lambda: saved(workbook(A=TABLE[:2], B=[LABELS, *ITEMS[1:]])),
+    "list.json": lambda: json.dumps(RECORDS),
+    "display.json": lambda: json.dumps({"result": list(map(referenced, RECORDS))}),
+    "all.json": lambda: json.dumps({"result": list(map(both, RECORDS, RAW))}).encode("utf-16"),
+    "v2.json": lambda: json.dumps({"records": list(map(with_dv, RECORDS, RAW))}),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def save_and_read(name, content, **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return ea.read_cmdb(tmp_path / name, **options)
+
+    return save_and_read
+
+
+@pytest.mark.parametrize("name", WAYS)
+def test_one_export_reads_the_same_however_it_is_saved(read, name):
+    assert list(read(name, WAYS[name]())[COLUMNS].itertuples(index=False, name=None)) == ITEMS
+
+
+def test_codes_become_labels_and_a_bare_reference_stays_a_key(read):
+    record = RAW[0] | {"owned_by": {"link": "/x", "value": KEY}, "install_status": 7}
+    found = read("a.json", json.dumps({"result": record}))
+    assert found.loc[0, COLUMNS[3:]].tolist() == [KEY, "Retired", "Operational"]
+
+
+def test_a_business_applications_code_is_not_guessed(read):
+    text = "name,sys_class_name,install_status\nA,cmdb_ci_business_app,3\nB,cmdb_ci_appl,3"
+    assert read("a.csv", text)["status"].tolist() == ["3", "In Maintenance"]
+
+
+def test_a_list_of_names_is_enough(read):
+    assert read("a.csv", "Name\nCRM; old\nNA\nNone\n")["name"].tolist() == [
+        "CRM; old",
+        "NA",
+        "None",
+    ]
+
+
+def test_columns_and_the_encoding_can_be_set(read):
+    content = "Systém;Owner;Tým\nŽiadosť;Ann;Účtovníci".encode("cp1250")
+    found = read("a.csv", content, columns={"name": "systém", "owner": "Tým"}, encoding="cp1250")
+    assert found.loc[0, ["name", "owner"]].tolist() == ["Žiadosť", "Účtovníci"]
+
+
+def test_rows_without_a_name_and_a_cut_off_export_are_warned_of(read):
+    (nameless,) = read("a.csv", "name,owner\nCRM,Ann\n,Bob").attrs["warnings"]
+    assert "line 3" in nameless
+    rows = ["name", *(f"Server {at}" for at in range(10_000))]
+    assert "exactly 10,000" in read("a.csv", "\n".join(rows)).attrs["warnings"][0]
+    assert read("a.csv", "\n".join(rows[:-1])).attrs["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "cause"),
+    [
+        ("a.csv", "CIs\nHost;Owned by\nA;B", {}, "no name column. Headers found: Host, Owned by"),
+        ("a.json", '[{"host": "A", "ip": "B"}]', {}, "no name column. Headers found: host, ip"),
+        ("a.csv", "name\nA", {"columns": {"owner": "Team"}}, 'no column "Team"'),
+        ("a.csv", "name\nA", {"columns": {"onwer": "Team"}}, 'no column "onwer" to set'),
+        ("a.csv", "name\nA", {"encoding": "klingon"}, 'no encoding "klingon"'),
+        ("a.csv", "name,owner\nPay, EU,Ann", {}, "line 2: there are more cells"),
+        ("a.csv", "name,owner\n", {}, "no items"),
+        ("a.csv", "\n", {}, "is empty"),
+        ("a.json", '{"result": [', {}, "not valid JSON"),
+        ("a.json", '{"result": []}', {}, "no list of items"),
+        ("a.json", '{"error": {}, "status": "failure"}', {}, "Its keys are: error, status"),
+        ("a.xls", "x", {}, r"save it as \.xlsx"),
+        ("a.xlsx", "name\nA", {}, "damaged"),
+    ],
+)
+def test_an_export_that_cannot_be_read_gets_its_cause(read, name, content, options, cause):
+    with pytest.raises(ea.InputError, match=cause):
+        read(name, content, **options)
