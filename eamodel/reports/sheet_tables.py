@@ -12,7 +12,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 from pandas.api import types
 
-from eamodel.analysis.blocks import Table
+from eamodel.analysis.blocks import Table, Tone
 from eamodel.analysis.selection import counted
 from eamodel.drawing import palette
 from eamodel.errors import OutputError
@@ -85,14 +85,11 @@ def set_up(
             width, wraps = min(max(width, 4), _MATRIX_WIDTH), width > _MATRIX_WIDTH
         sheet.column_dimensions[get_column_letter(number)].width = width
         _header(put(sheet, 1, number, table.label(name)), is_turned=is_turned)
-        model = Cell(sheet, row=2, column=number)
-        model.alignment = Alignment("center" if is_turned else None, "top", wrap_text=wraps)
-        model.number_format = number_format(table, name) or _default_format(values)
-        style, styles = model.style_id, {}
-        for value, tone in table.tones.get(name, {}).items():
-            model.fill = fill(palette.TONES[tone].fill)
-            model.border = _rules("FFFFFF" if is_turned else palette.RULE[1:])
-            styles[value] = model.style_id
+        alignment = Alignment("center" if is_turned else None, "top", wrap_text=wraps)
+        look = (sheet, alignment, number_format(table, name) or _default_format(values))
+        tones = table.tones.get(name, {})
+        by_tone = {tone: _style(*look, tone) for tone in dict.fromkeys(tones.values())}
+        style, styles = _style(*look), {value: by_tone[tone] for value, tone in tones.items()}
         formulas = None if places is None else formulas_of(place, name, places)
         columns.append(SheetColumn(values, style, styles, formulas))
     if not columns:
@@ -107,14 +104,24 @@ def set_up(
     return columns
 
 
+def _style(sheet: Worksheet, alignment: Alignment, format_: str, tone: Tone | None = None) -> int:
+    """Register a cell style with the workbook, and give its index."""
+    cell = Cell(sheet, row=2, column=1)
+    cell.alignment, cell.number_format = alignment, format_
+    if tone:
+        # A fill hides the grid lines.
+        cell.fill, cell.border = fill(palette.TONES[tone].fill), _rules(palette.RULE)
+    return cell.style_id
+
+
 def _rules(colour: str) -> Border:
-    side = Side("thin", color=f"FF{colour}")
+    side = Side("thin", color=f"FF{colour[1:]}")
     return Border(side, side, side, side)
 
 
 def _header(cell: Cell, *, is_turned: bool) -> None:
     cell.font, cell.fill = font("#FFFFFF", bold=not is_turned), fill(palette.ACCENT)
-    cell.border = _rules(palette.MUTED[1:])
+    cell.border = _rules(palette.MUTED)
     if is_turned:
         cell.alignment = Alignment("center", "bottom", text_rotation=90, wrap_text=True)
     else:

@@ -27,7 +27,11 @@ CELL_SIZE = 8.5
 MAX_TEMPLATE_BYTES = 200_000_000
 
 _DOTX = b"application/vnd.openxmlformats-officedocument.wordprocessingml.template.main+xml"
-_OF_THE_BODY = ("image", "hyperlink", "oleObject", "package", "chart", "comments", "diagramData")
+# The parts that belong to the body that is dropped, and an old copy of the styles.
+_OUTDATED = (
+    *("image", "hyperlink", "oleObject", "package", "chart", "comments", "diagram", "thumbnail"),
+    "stylesWithEffects",
+)
 
 
 class _Look(NamedTuple):
@@ -67,6 +71,10 @@ def empty_document(template: Path | None, title: str) -> tuple[Document, dict[st
     A template's own styles stay as they are. Those that it lacks are added.
     """
     document = _own(title) if template is None else _emptied(template)
+    for links in (document.part.rels, document.part.package.rels):
+        for key, link in list(links.items()):
+            if link.reltype.rpartition("/")[2].startswith(_OUTDATED):
+                del links[key]
     known = {(style.name or "").lower(): style for style in document.styles}
     ids = {}
     for name, look in _LOOKS.items():
@@ -155,7 +163,4 @@ def _emptied(template: Path) -> Document:
             if (reference.tag, reference.get(qn("w:type"))) not in own:
                 last.insert(0, copy.deepcopy(reference))
     body.clear_content()
-    for key, link in list(document.part.rels.items()):
-        if link.reltype.rpartition("/")[2].startswith(_OF_THE_BODY):
-            del document.part.rels[key]
     return document
