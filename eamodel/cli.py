@@ -7,12 +7,26 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from typing import Any, NoReturn
 
 from eamodel import commands
 from eamodel.errors import EAModelError
+from eamodel.sources.passwords import may_hold_password, without
 
 DONE, FINDINGS, FAILED = 0, 1, 2
 _INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    """A parser that does not repeat a password when it quotes what it rejects."""
+
+    def __init__(self, words: Sequence[str], **options: Any) -> None:
+        super().__init__(conflict_handler="resolve", **options)
+        self._secrets = [word for word in words if may_hold_password(word)]
+
+    def error(self, message: str) -> NoReturn:
+        spellings = [*self._secrets, *(repr(word)[1:-1] for word in self._secrets)]
+        super().error(without(spellings, message))
 
 
 class _Version(argparse.Action):
@@ -23,9 +37,12 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def command_parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
-    """The main parser, and that of each subcommand."""
-    parser = argparse.ArgumentParser(
+def command_parsers(
+    words: Sequence[str] = (),
+) -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    """The main parser, and that of each subcommand, for the words that they will be given."""
+    parser = _Parser(
+        words,
         prog="eamodel",
         description="Analyse Sparx Enterprise Architect models. It only reads, and needs no EA.",
         epilog="Try: eamodel impact --sample Order -o impact.xlsx",
@@ -38,6 +55,7 @@ def command_parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argum
             about = module.__doc__ or ""
             job = jobs.add_parser(
                 found.name.replace("_", "-"),
+                words=words,
                 help=about.partition("\n")[0],
                 description=about,
                 formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -54,7 +72,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     words = list(sys.argv[1:] if arguments is None else arguments)
-    parser, jobs = command_parsers()
+    parser, jobs = command_parsers(words)
     if not words or words[0] not in jobs:
         parser.parse_args(words)
         parser.print_help(sys.stderr)
