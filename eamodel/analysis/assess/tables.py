@@ -74,7 +74,7 @@ def consequences(
         return dict.fromkeys(names, pd.Series(pd.NA, changes.index, "Int64"))
     near = reached[reached["depth"] <= 1]
     causes = [reached.loc[reached["depth"] > 0, "cause"], near.loc[near["depth"] > 0, "cause"]]
-    for name, items in links.items():
+    for items in links.values():
         items = items.reindex(columns=["subject", "item", "reach"])
         is_near = items["reach"].notna()
         close = near.merge(items[is_near]).query("depth <= reach")

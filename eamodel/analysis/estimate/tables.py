@@ -21,6 +21,8 @@ WHOLE = "(whole change)"
 COMPLEXITIES = ("easy", "medium", "difficult")
 FIGURES = ("Estimate", "P50", "P80", "Optimistic", "Pessimistic", "Standard deviation")
 
+# Enough to keep every sum, and to drop the binary noise of 7.199999999999999.
+_DECIMALS = 9
 _SETTINGS = {
     "rate": "The price of an hour",
     "hours_per_day": "Working hours in a person-day",
@@ -100,7 +102,7 @@ def tasks(work: pd.DataFrame, used: pd.DataFrame, norms: Norms) -> pd.DataFrame:
         pessimistic=uncertain * norms.pessimistic,
         package_number=pd.factorize(rows["package"], sort=True)[0] + 1,
     )[_TASKS]
-    return rows.fillna(dict.fromkeys(rows.select_dtypes("str"), ""))
+    return rows.fillna(dict.fromkeys(rows.select_dtypes("str"), "")).round(_DECIMALS)
 
 
 def _in_words(kind: str) -> str:

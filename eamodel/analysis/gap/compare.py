@@ -199,7 +199,7 @@ def _names(sides: Sides) -> str:
 
 def _warnings(tables: Mapping[str, pd.DataFrame]) -> list[str]:
     warnings = []
-    if count := tables["still_used"]["before_guid"].nunique():
+    if count := tables["still_used"].query("replaced_by == ''")["before_guid"].nunique():
         warnings.append(
             f"{counted(count, 'retired element is', 'retired elements are')} needed by something "
             "that stays."

@@ -81,12 +81,15 @@ class Differ:
                 node=side.diagrams(own["diagram_id"])
             )
         )
-        same = np.arange(len(connectors))
-        same[after] = before
+        # Identical connectors are interchangeable, so only how many are hidden counts.
+        same = parts.keys(self._identity)
+        same[after] = same[before]
         line, node = owner_rows(shown, "connector_id", connectors), shown["node"].to_numpy()
+        keys, is_after = digest(self._identity[node], same[line]), shown["is_after"].to_numpy()
         rows = np.flatnonzero(np.append(self._pairing.partner, -1)[node] >= 0)
-        keys = digest(self._identity[node[rows]], same[line[rows]])
-        pairs = sole_matches(rows, keys, shown["is_after"].to_numpy()[rows])
+        alike = paired_off(rows, digest(keys, shown["hidden"])[rows], is_after[rows])
+        rows = rows[~np.isin(rows, np.concatenate(alike))]
+        pairs = paired_off(rows, keys[rows], is_after[rows])
         rows, values = self._edits(Field(shown["hidden"]), *pairs)
         item = pick(parts.item, line[rows])
         yield _rows(node[rows], aspect="diagram", item=item, property="hidden", **values)

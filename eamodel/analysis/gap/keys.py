@@ -13,8 +13,9 @@ def digest(*columns: pd.Series | Integers | Mask | int) -> Integers:
     total = np.zeros(1, dtype=np.uint64)
     for column in columns:
         codes = pd.factorize(column)[0] if isinstance(column, pd.Series) else np.asarray(column)
-        # One step of SplitMix64, so that sums of keys do not collide either.
-        total = total + codes.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+        # The multiplier keeps digest(a, digest(b)) apart from digest(b, digest(a)). The rest is
+        # SplitMix64's scrambling, so that sums of keys do not collide either.
+        total = (total + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15) + codes.astype(np.uint64)
         total = (total ^ (total >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
         total = (total ^ (total >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
         total ^= total >> np.uint64(31)

@@ -43,7 +43,7 @@ _PRESENTATION: dict[str, dict[str, Any]] = {
         "title": "Retired but needed",
         "note": "Something that stays depended on each of these retired elements.",
         "labels": {**_LABELS, "used_by_kind": "Used by type"},
-        "brief": ("name", "kind", "used_by", "relationship", "link_remains"),
+        "brief": ("name", "kind", "used_by", "relationship", "link_remains", "replaced_by"),
     },
     "diagrams": {
         "brief": ("status", "name", "type", "package", "differences"),

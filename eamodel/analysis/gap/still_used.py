@@ -5,7 +5,8 @@ import pandas as pd
 
 from eamodel.analysis.gap.keys import digest
 from eamodel.analysis.gap.pairing import Pairing
-from eamodel.model.vectors import look_up, pick
+from eamodel.analysis.gap.sides import Side
+from eamodel.model.vectors import join_by, look_up, pick
 
 
 def still_used(pairing: Pairing) -> pd.DataFrame:
@@ -26,7 +27,31 @@ def still_used(pairing: Pairing) -> pd.DataFrame:
     # What the to-be package leaves untouched keeps its link to the retired element.
     is_untouched = ~sides.in_scope[dependent] | (pairing.matched_by[dependent] == "retained")
     remains = (is_untouched & sides.is_transition) | _is_still_named(pairing, rows)
-    return rows.assign(link_remains=remains)
+    rows = rows.assign(link_remains=remains)
+    # A weak link, such as an actor's, that went with the element leaves nothing in need.
+    rows = rows[remains | ~rows["weak"]].reset_index(drop=True)
+    return rows.assign(replaced_by=_replacements(pairing, rows).mask(rows["link_remains"], ""))
+
+
+def _replacements(pairing: Pairing, uses: pd.DataFrame) -> pd.Series:
+    """What each dependent has newly come to rely on, in the same way."""
+    sides, identity = pairing.sides, pairing.identity()
+
+    def of(side: Side) -> pd.DataFrame:
+        rows = side.model.dependencies
+        dependent = side.elements(rows["dependent_id"])
+        rows = rows.assign(dependent=dependent, supplier=side.elements(rows["supplier_id"]))
+        is_user = np.isin(identity[dependent], identity[uses["dependent"]])
+        return rows[is_user & pairing.is_compared[dependent]]
+
+    rows = sides.stack(of)
+    both = pd.concat([rows, uses], ignore_index=True)
+    ways = pd.Series(digest(identity[both["dependent"]], both["relationship"], both["detail"]))
+    rows["way"] = ways[: len(rows)]
+    links = digest(rows["way"].to_numpy(), identity[rows["supplier"]])
+    added = rows[rows["is_after"] & ~np.isin(links, links[~rows["is_after"]])]
+    names = join_by(added["way"], sides.labels(added["supplier"].to_numpy()))
+    return look_up(ways[len(rows) :], names, "text").reset_index(drop=True)
 
 
 def _is_still_named(pairing: Pairing, uses: pd.DataFrame) -> pd.Series:

@@ -109,7 +109,8 @@ class Tables:
     ) -> pd.Series:
         labels = self._sides.labels
         before, after = renames["before"].to_numpy(), renames["after"].to_numpy()
-        users = still_used.drop_duplicates(["supplier", "dependent"])["supplier"].value_counts()
+        in_need = still_used[still_used["replaced_by"] == ""]
+        users = in_need.drop_duplicates(["supplier", "dependent"])["supplier"].value_counts()
         remarks = [
             (before, "possibly renamed to " + labels(after)),
             (after, "possibly renamed from " + labels(before)),
@@ -176,10 +177,11 @@ class Tables:
             relationship=concatenate(uses["relationship"], prefixed(": ", uses["detail"])),
             weak=uses["weak"],
             link_remains=uses["link_remains"],
+            replaced_by=uses["replaced_by"],
             before_guid=retired["before_guid"],
             used_by_guid=user["after_guid"].where(user["after_guid"] != "", user["before_guid"]),
         )
-        order = ["link_remains", "weak", "package", "name", "used_by"]
+        order = ["link_remains", "replaced_by", "package", "name", "used_by"]
         return rows.sort_values(order, ascending=[False, *[True] * 4], ignore_index=True)
 
 

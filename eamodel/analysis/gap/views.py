@@ -96,10 +96,10 @@ def telling_diagrams(
         is_shown = placed["element_id"].isin(ids)
         is_shown &= placed["diagram_id"].isin(diagrams[f"{side}_id"].dropna())
         counts = placed.loc[is_shown, "diagram_id"].value_counts().head(MAX_DIAGRAMS)
-        for id_, count in zip(counts.index.tolist(), counts.tolist(), strict=True):
+        for rank, (id_, count) in enumerate(zip(counts.index, counts, strict=True)):
             diagram = model.diagram(id_)
             caption = f"{diagram.path}: {count:,} {' or '.join(statuses)}."
             view = DiagramView(diagram, highlight)
-            found.append((count, Picture(f"{diagram.name} ({side})", view, caption)))
-    found.sort(key=lambda item: -item[0])
+            found.append((rank, Picture(f"{diagram.name} ({side})", view, caption)))
+    found.sort(key=lambda item: item[0])
     return [picture for _, picture in found[:MAX_DIAGRAMS]]
