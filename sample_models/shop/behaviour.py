@@ -35,10 +35,11 @@ def _add_sequence(shop: Shop, package: Built) -> None:
     for name in _LIFELINES[1:]:
         shop.new("", "Sequence", package, key=f":{name}", classifier=shop[name])
     keys = {name: name if name == "Shopper" else f":{name}" for name in _LIFELINES}
-    boxes = {keys[name]: (x - 50, 30, 100, 480) for name, x in middles.items()}
-    diagram = shop.draw("Checkout sequence", "Sequence", package, boxes)
+    boxes = {keys[name]: (x - 50, 30, 100, 430) for name, x in middles.items()}
+    plain_replies = "SuppressBrackets=1;"
+    diagram = shop.draw("Checkout sequence", "Sequence", package, boxes, StyleEx=plain_replies)
     for number, (sender, receiver, name, arguments) in enumerate(_MESSAGES, 1):
-        is_reply, y = arguments == _REPLY, 100 + 42 * number
+        is_reply, y = arguments == _REPLY, 80 + 38 * number
         message = shop.link(
             keys[sender],
             keys[receiver],
@@ -84,23 +85,23 @@ def _add_activity(shop: Shop, package: Built) -> None:
     ):
         shop.link(source, target, "ControlFlow", PDATA2=guard)
     boxes = {
-        "return start": (20, 100, 20, 20),
-        "Inspect goods": (80, 85, 120, 50),
-        "Undamaged?": (260, 92, 36, 36),
-        "fork": (380, 40, 6, 140),
-        "Restock goods": (440, 40, 120, 50),
-        "Issue refund": (440, 130, 120, 50),
-        "join": (614, 40, 6, 140),
-        "Reject return": (440, 220, 120, 50),
-        "return end": (680, 100, 20, 20),
+        "return start": (20, 170, 20, 20),
+        "Inspect goods": (80, 155, 120, 50),
+        "Undamaged?": (260, 162, 36, 36),
+        "fork": (380, 110, 6, 140),
+        "Restock goods": (440, 110, 120, 50),
+        "Issue refund": (440, 200, 120, 50),
+        "join": (614, 110, 6, 140),
+        "Reject return": (440, 20, 120, 50),
+        "return end": (680, 170, 20, 20),
     }
     bends = {
-        ("Undamaged?", "Reject return"): [(278, 245)],
-        ("Reject return", "return end"): [(690, 245)],
-        ("fork", "Restock goods"): [(410, 65)],
-        ("fork", "Issue refund"): [(410, 155)],
-        ("Restock goods", "join"): [(590, 65)],
-        ("Issue refund", "join"): [(590, 155)],
+        ("Undamaged?", "Reject return"): [(278, 45)],
+        ("Reject return", "return end"): [(690, 45)],
+        ("fork", "Restock goods"): [(410, 135)],
+        ("fork", "Issue refund"): [(410, 225)],
+        ("Restock goods", "join"): [(590, 135)],
+        ("Issue refund", "join"): [(590, 225)],
     }
     shop.draw("Return handling", "Activity", package, boxes, bends, ParentID=activity.id)
 

@@ -85,25 +85,25 @@ def add(shop: Shop) -> None:
     if shop.is_next:
         shop.link("Payment Gateway", "Wallet Adapter")
     boxes = {
-        "Account Service": (20, 30, 150, 70),
-        "Storefront": (20, 200, 150, 70),
-        "Call Centre Client": (240, 30, 170, 70),
-        "OrderApi": (240, 180, 170, 110),
-        "Order Service": (480, 190, 160, 90),
-        "to payments": (632, 227, 16, 16),
-        "Payment Gateway": (790, 190, 160, 90),
-        "from orders": (782, 227, 16, 16),
-        "PaymentApi": (785, 370, 170, 95),
-        "Wallet Adapter": (1010, 200, 150, 70),
-        "Shipping Service": (480, 30, 160, 70),
-        "Mailer": (790, 30, 160, 70),
-        "CatalogueApi": (10, 378, 170, 80),
-        "Catalogue Service": (240, 383, 170, 70),
-        "Stock Service": (480, 383, 160, 70),
+        "Account Service": (20, 20, 150, 60),
+        "Call Centre Client": (230, 20, 160, 60),
+        "Shipping Service": (450, 20, 150, 60),
+        "Mailer": (770, 20, 150, 60),
+        "Storefront": (20, 160, 150, 60),
+        "OrderApi": (230, 145, 160, 90),
+        "Order Service": (450, 155, 150, 70),
+        "to payments": (592, 182, 16, 16),
+        "Payment Gateway": (770, 155, 150, 70),
+        "from orders": (762, 182, 16, 16),
+        "Wallet Adapter": (980, 160, 140, 60),
+        "CatalogueApi": (20, 298, 150, 64),
+        "Catalogue Service": (230, 300, 160, 60),
+        "Stock Service": (450, 300, 150, 60),
+        "PaymentApi": (770, 291, 150, 78),
     }
     bends = {
-        ("Order Service", "Shipping Service"): [(530, 145)],
-        ("Shipping Service", "Order Service"): [(590, 145)],
+        ("Order Service", "Shipping Service"): [(500, 118)],
+        ("Shipping Service", "Order Service"): [(550, 118)],
     }
     shop.draw("Component overview", "Component", package, boxes, bends)
     _add_nodes(shop)

@@ -59,11 +59,13 @@ def add(shop: Shop) -> None:
             StyleEx=f"FKINFO=SRC={foreign}:DST={primary}:;",
         )
     boxes = {
-        "customers": (20, 40, 190, 160),
-        "orders": (320, 20, 190, 200),
-        "order_lines": (620, 10, 190, 220),
-        "products": (620, 310, 190, 160),
-        "shipments": (20, 310, 190, 180),
-        "payments": (320, 310, 190, 200),
+        "customers": (20, 45, 170, 130),
+        "orders": (310, 25, 170, 170),
+        "order_lines": (600, 10, 170, 200),
+        "shipments": (20, 310, 170, 160),
+        "payments": (310, 310, 170, 170),
+        "products": (600, 310, 170, 130),
     }
-    shop.draw("Database schema", "Logical", package, boxes, notation="Extended::Data Modeling")
+    bends = {("shipments", "orders"): [(105, 240), (340, 240)]}
+    notation = "Extended::Data Modeling"
+    shop.draw("Database schema", "Logical", package, boxes, bends, notation=notation)

@@ -70,23 +70,28 @@ def add(shop: Shop) -> None:
     _add_features(shop)
     _add_relationships(shop)
     boxes = {
-        "Address": (20, 20, 170, 110),
-        "Customer": (20, 220, 170, 110),
-        "Basket": (20, 430, 170, 90),
-        "Shipment": (300, 35, 220, 80),
-        "Order": (300, 190, 220, 170),
-        "Voucher": (630, 35, 170, 80),
-        "OrderLine": (300, 435, 220, 80),
-        "Payment": (630, 225, 170, 100),
-        "CardPayment": (890, 140, 150, 65),
-        "InvoicePayment": (890, 242, 150, 65),
-        "WalletPayment": (890, 345, 150, 65),
-        "Product": (300, 590, 220, 115),
-        "Category": (630, 615, 170, 65),
-        "Money": (630, 430, 170, 90),
-        "OrderStatus": (890, 470, 150, 135),
+        "Address": (20, 20, 160, 90),
+        "Customer": (20, 205, 160, 90),
+        "Basket": (20, 390, 160, 70),
+        "Shipment": (270, 30, 170, 70),
+        "Order": (270, 175, 170, 150),
+        "OrderLine": (270, 390, 170, 70),
+        "Product": (270, 520, 170, 100),
+        "Voucher": (530, 30, 150, 70),
+        "Payment": (530, 207, 150, 86),
+        "Money": (530, 385, 150, 80),
+        "Category": (530, 542, 150, 56),
+        "CardPayment": (770, 140, 140, 56),
+        "InvoicePayment": (770, 222, 140, 56),
+        "WalletPayment": (770, 304, 140, 56),
+        "OrderStatus": (770, 385, 140, 120),
     }
-    bends = {("Basket", "Product"): [(105, 647)]}
+    bends = {
+        ("Basket", "Product"): [(100, 570)],
+        ("Order", "Voucher"): [(480, 195), (480, 65)],
+        ("CardPayment", "Payment"): [(730, 168), (730, 250)],
+        ("WalletPayment", "Payment"): [(730, 332), (730, 250)],
+    }
     shop.draw("Domain model", "Logical", package, boxes, bends)
 
 

@@ -6,15 +6,15 @@ _TYPES = {"StartEvent": "Event", "EndEvent": "Event", "Gateway": "Decision", "Ac
 
 # Lane, BPMN type, tags and box.
 _STEPS = {
-    "Order paid": ("Back office", "StartEvent", {"eventDefinition": "Message"}, (115, 85, 30, 30)),
-    "Check stock": ("Back office", "Activity", {"taskType": "Service"}, (200, 70, 110, 60)),
-    "In stock?": ("Back office", "Gateway", {"gatewayType": "Exclusive"}, (360, 79, 42, 42)),
-    "Refund customer": ("Back office", "Activity", {"taskType": "Service"}, (490, 70, 110, 60)),
-    "Order refunded": ("Back office", "EndEvent", {"eventDefinition": "None"}, (690, 85, 30, 30)),
-    "Pick goods": ("Warehouse", "Activity", {"taskType": "Manual"}, (326, 230, 110, 60)),
-    "Pack parcel": ("Warehouse", "Activity", {"taskType": "User"}, (490, 230, 110, 60)),
-    "Book carrier": ("Warehouse", "Activity", {"taskType": "Send"}, (650, 230, 110, 60)),
-    "Order shipped": ("Warehouse", "EndEvent", {"eventDefinition": "None"}, (815, 245, 30, 30)),
+    "Order paid": ("Back office", "StartEvent", {"eventDefinition": "Message"}, (115, 135, 30, 30)),
+    "Check stock": ("Back office", "Activity", {"taskType": "Service"}, (200, 120, 110, 60)),
+    "In stock?": ("Back office", "Gateway", {"gatewayType": "Exclusive"}, (360, 129, 42, 42)),
+    "Refund customer": ("Back office", "Activity", {"taskType": "Service"}, (490, 40, 110, 60)),
+    "Order refunded": ("Back office", "EndEvent", {"eventDefinition": "None"}, (690, 55, 30, 30)),
+    "Pick goods": ("Warehouse", "Activity", {"taskType": "Manual"}, (410, 245, 110, 60)),
+    "Pack parcel": ("Warehouse", "Activity", {"taskType": "User"}, (560, 245, 110, 60)),
+    "Book carrier": ("Warehouse", "Activity", {"taskType": "Send"}, (710, 245, 110, 60)),
+    "Order shipped": ("Warehouse", "EndEvent", {"eventDefinition": "None"}, (865, 260, 30, 30)),
 }
 _FLOWS = [
     ("Order paid", "Check stock", ""),
@@ -49,9 +49,14 @@ def add(shop: Shop) -> None:
     for task, component in _SUPPORTED_BY.items():
         shop.link(task, component)
     boxes = {
-        "Fulfilment": (20, 20, 870, 320),
-        "Back office": (50, 20, 840, 160),
-        "Warehouse": (50, 180, 840, 160),
+        "Fulfilment": (20, 20, 925, 320),
+        "Back office": (50, 20, 895, 190),
+        "Warehouse": (50, 210, 895, 130),
         **{name: box for name, (*_, box) in _STEPS.items()},
     }
-    shop.draw("Order fulfilment", "Analysis", package, boxes, notation="BPMN2.0::Business Process")
+    bends = {
+        ("In stock?", "Refund customer"): [(381, 70)],
+        ("In stock?", "Pick goods"): [(465, 150)],
+    }
+    notation = "BPMN2.0::Business Process"
+    shop.draw("Order fulfilment", "Analysis", package, boxes, bends, notation=notation)

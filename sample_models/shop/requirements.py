@@ -122,5 +122,5 @@ def add(shop: Shop) -> None:
         "REQ-08": (3.5, 0), "REQ-08.1": (3, 1), "REQ-08.2": (4, 1), "REQ-15": (3, 2),
         "REQ-17": (4, 2), "REQ-09": (0, 2), "REQ-11": (1.5, 2),
     }  # fmt: skip
-    boxes = {key: (int(20 + 180 * x), 30 + 130 * y, 160, 65) for key, (x, y) in cells.items()}
+    boxes = {key: (int(20 + 190 * x), 30 + 120 * y, 175, 55) for key, (x, y) in cells.items()}
     shop.draw("Checkout requirements", "Custom", top, boxes, notation="Extended::Requirements")

@@ -112,19 +112,19 @@ def add(shop: Shop) -> None:
 
     shop.new("Online shop", "Boundary", package)
     cells = {
-        "UC4": (0, 0), "UC5": (0, 1), "UC1": (0, 2), "UC3": (0, 3), "UC6": (0, 4), "UC7": (0, 5),
-        "UC9": (1, 0), "UC13": (1, 1), "UC2": (1, 2), "UC8": (1, 3), "UC11": (1, 5),
-        "UC12": (0, 6), "UC10": (1, 6),
+        "UC6": (0, 0), "UC4": (0, 1), "UC5": (0, 2), "UC1": (0, 3), "UC3": (0, 4), "UC7": (0, 5),
+        "UC12": (0, 6),
+        "UC11": (1, 1), "UC9": (1, 2), "UC2": (1, 3), "UC8": (1, 4), "UC13": (1, 5), "UC10": (1, 6),
     }  # fmt: skip
     boxes = {
-        "Online shop": (170, 20, 480, 640),
-        **{key: (200 + 270 * x, 60 + 85 * y, 150, 60) for key, (x, y) in cells.items()},
-        "Shopper": (40, 230, 45, 80),
-        "Service Agent": (40, 520, 45, 80),
-        "Payment Provider": (730, 220, 45, 80),
-        "Carrier": (730, 350, 45, 80),
-        "Warehouse Clerk": (730, 465, 45, 80),
-        "Catalogue Manager": (730, 575, 45, 80),
+        "Online shop": (220, 20, 480, 575),
+        **{key: (250 + 270 * x, 60 + 76 * y, 150, 52) for key, (x, y) in cells.items()},
+        "Shopper": (30, 241, 40, 70),
+        "Service Agent": (30, 469, 40, 70),
+        "Carrier": (790, 51, 40, 70),
+        "Warehouse Clerk": (790, 170, 40, 70),
+        "Payment Provider": (790, 355, 40, 70),
+        "Catalogue Manager": (790, 507, 40, 70),
     }
     shop.draw("Use case overview", "Use Case", package, boxes)
 
