@@ -169,6 +169,19 @@ def test_one_table_reads_the_same_in_every_dialect(tmp_path, script):
     assert columns(code_of(tmp_path, {"schema.sql": script})) == {"orders": ("id", "total", "key")}
 
 
+def test_kotlin_bodies_on_one_line_are_read(tmp_path):
+    source = """class A(val x: Int) { val y = "${x} }" }\nenum class E { B, C }
+        interface I { fun f(c: Char = '}') = run { 1 }}"""
+    code = code_of(tmp_path, {"a.kt": source})
+    assert code.problems.empty
+    assert columns(code) == {"A": ("x", "y"), "E": ("B", "C"), "I": ()}
+
+
+def test_a_column_keeps_an_accent_that_is_stored_apart(tmp_path):
+    code = code_of(tmp_path, {"a.sql": "CREATE TABLE t (ho\u0308he int)"})
+    assert columns(code) == {"t": ("ho\u0308he",)}
+
+
 def test_migrations_run_in_their_order(tmp_path):
     files = {
         "V1__start.sql": "CREATE TABLE sale (id int, old int, amount int);"

@@ -74,6 +74,15 @@ def test_what_a_requirement_comes_from_does_not_realize_it(b, built):
     assert column(ea.trace(built(b))) == {"R": "not realized"}
 
 
+def test_what_merely_traces_to_a_realizer_lends_it_no_tests(b, built):
+    order, cancel = b.element("Order"), b.element("Cancel", "UseCase")
+    b.connect(order, requirement(b, "R"), "Realisation")
+    b.connect(cancel, order, stereotype="trace")
+    record(b, cancel, "cancelling", "Pass")
+    result = ea.trace(built(b))
+    assert result.table[["status", "realized_by"]].iloc[0].tolist() == ["not tested", "Order"]
+
+
 def test_archimate_realization_leads_down_to_the_realizer_and_never_up(b, built):
     def add(name, concept):
         return b.element(name, stereotype=f"ArchiMate3::ArchiMate_{concept}")

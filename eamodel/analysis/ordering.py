@@ -1,18 +1,16 @@
-"""Put elements in the order that people look for them in."""
+"""Put rows in the order that people look for them in."""
 
 import pandas as pd
 
 
-def by_package_and_name(elements: pd.DataFrame) -> pd.DataFrame:
-    """The rows sorted without regard to case, and with UC2 before UC10."""
-    return elements.sort_values(["package", "name"], key=_natural, kind="stable")
+def sorted_naturally(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    """The rows sorted by text columns without regard to case, and with UC2 before UC10."""
+    return rows.sort_values(list(columns), key=natural_key, kind="stable")
 
 
-def _natural(texts: pd.Series) -> pd.Series:
+def natural_key(texts: pd.Series) -> pd.Series:
+    """Lower-case text in which every number has at least nine digits."""
     codes, distinct = pd.factorize(texts)
-    padded = (
-        pd.Series(distinct, dtype="str")
-        .str.lower()
-        .str.replace(r"(\d+)", r"00000000\1", regex=True)
-    )
-    return padded.str.replace(r"0*(\d{9})", r"\1", regex=True).take(codes).set_axis(texts.index)
+    keys = pd.Series(distinct, dtype="str").str.lower()
+    keys = keys.str.replace(r"(\d+)", r"00000000\1", regex=True)
+    return keys.str.replace(r"0*(\d{9,})", r"\1", regex=True).take(codes).set_axis(texts.index)

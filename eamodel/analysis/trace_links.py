@@ -46,6 +46,8 @@ class Tracer:
         self._is_uml = np.repeat(realizer.isna().to_numpy(), 2)
         self._is_drawn = np.repeat(rows["connector_id"].notna().to_numpy(), 2)
         self._followed = self._arcs(relationships)
+        # A use case that traces to a class has no share in what that class realizes.
+        self._onward = self._followed & self._downward & ~self._arcs(["trace"])
 
     def _arcs(self, relationships: Sequence[str]) -> Mask:
         is_loop: Mask = self.net.tail == self.net.head
@@ -66,7 +68,7 @@ class Tracer:
             arriving = self._followed & step.fits[net.head]
             backward = ~earlier & (trace_steps.is_deliverable(self.model) if is_open else step.fits)
             usable = arriving & (self._downward | self._is_uml & backward[net.head])
-            onward = arriving & self._downward if is_open else None
+            onward = arriving & self._onward if is_open else None
             found.append(self._follow(reached, usable, onward))
             reached, earlier = found[-1], step.fits
         return found
@@ -111,8 +113,7 @@ class Tracer:
             [NO_ARCS, *(rows["node"] for rows in self._realize(chain, together))]
         )
         holds = self.net.arcs("suppliers", ["ownership", "composition"])
-        usable = self._followed & self._downward | holds
-        trail = walk(self.net, np.unique(reached), usable, through_weak=True)
+        trail = walk(self.net, np.unique(reached), self._onward | holds, through_weak=True)
         return np.isin(np.arange(self.net.size), trail.node)
 
     def unfollowed(self, requirements: Integers) -> pd.DataFrame:

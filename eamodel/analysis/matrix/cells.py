@@ -9,7 +9,7 @@ import pandas as pd
 from eamodel.analysis.matrix.result import RelationshipMatrix
 from eamodel.analysis.matrix.saved import open_profile
 from eamodel.analysis.matrix.sides import Selection, resolve_side
-from eamodel.analysis.ordering import by_package_and_name
+from eamodel.analysis.ordering import sorted_naturally
 from eamodel.analysis.paths import describe_paths
 from eamodel.analysis.selection import Names, counted, relationship_names
 from eamodel.analysis.separate_walks import walk_each
@@ -168,7 +168,7 @@ def _tables(
     elements = model.outline.assign(name=model.labels["label"])
 
     def side(members: Mask, name: str) -> tuple[pd.DataFrame, Integers]:
-        chosen = by_package_and_name(elements[members])
+        chosen = sorted_naturally(elements[members], "kind", "name", "package")
         places = locate(hits[name], chosen.index.to_series())
         shown = chosen[["name", "type", "kind", "package", "id", "guid"]]
         return shown.reset_index(drop=True), places

@@ -7,7 +7,7 @@ import pandas as pd
 
 from eamodel.analysis import trace_steps
 from eamodel.analysis.code_chain import COMPLETE
-from eamodel.analysis.ordering import by_package_and_name
+from eamodel.analysis.ordering import sorted_naturally
 from eamodel.analysis.selection import Names, counted, in_package, relationship_names
 from eamodel.analysis.trace import tables
 from eamodel.analysis.trace.into_code import follow_into_code
@@ -69,9 +69,11 @@ def trace(
         columns, places, of_code = follow_into_code(model, code, pattern, rows["id"], links)
         rows = pd.concat([rows.loc[:, :"verified_by"], columns, rows.loc[:, "tests":]], axis=1)
 
-    rows = by_package_and_name(rows[rows["id"].isin(in_scope)]).reset_index(drop=True)
+    rows = sorted_naturally(rows[rows["id"].isin(in_scope)], "name", "package").reset_index(
+        drop=True
+    )
     unexplained = tables.elements(model, _unexplained(tracer, route))
-    unexplained = by_package_and_name(unexplained[unexplained["id"].isin(in_scope)])
+    unexplained = sorted_naturally(unexplained[unexplained["id"].isin(in_scope)], "package", "name")
     scope = model.name if package is None else model.package(package).name
     counts = {status: int((rows["status"] == status).sum()) for status in tables.STATUSES}
     return Trace(

@@ -12,7 +12,8 @@ from eamodel.inputs.code.content import TABLE, Declaration
 _QUOTED = r""""[^"\n]*"|`[^`\n]*`|\[[^\[\]\n]+\]"""
 _NOISE = re.compile(rf"({_QUOTED})|--[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|'[^']*'")
 _ESCAPED_QUOTE = re.compile(r"(?<=\w)\\'(?=[\w ])")
-_NAME = rf"(?:{_QUOTED}|[\w$#{{}}]+)"
+_MARKS = "\u0300-\u036f\u0900-\u0e7f"  # Accents and vowel signs, which \w leaves out.
+_NAME = rf"(?:{_QUOTED}|[\w$#{{}}{_MARKS}]+)"
 _STATEMENT = re.compile(
     r"\b(CREATE|ALTER|DROP)\s+(?:OR\s+REPLACE\s+|UNLOGGED\s+|EXTERNAL\s+)?TABLE\s+"
     rf"(?:IF\s+(?:NOT\s+)?EXISTS\s+)?(?:ONLY\s+)?(?:{_NAME}\s*\.\s*)*({_NAME})",

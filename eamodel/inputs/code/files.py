@@ -73,14 +73,18 @@ def _is_ignored(path: Path, ignores: list[_Ignore], *, is_folder: bool) -> bool:
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
+def _is_repository(folder: Path) -> bool:
+    return os.path.lexists(folder / ".git")
+
+
 def _inherited(root: Path, report: Report) -> list[_Ignore]:
     """The patterns from above a folder in its repository, unless they would hide all of it."""
     ignores: list[_Ignore] = []
-    if (root / ".git").exists():
+    if _is_repository(root):
         return []
     for folder in root.parents:
         ignores += _ignores(folder, report)
-        if os.path.exists(folder / ".git"):  # noqa: PTH110
+        if _is_repository(folder):
             return [] if _is_ignored(root, ignores, is_folder=True) else ignores
     return []
 

@@ -7,16 +7,28 @@ it is spelled like a constant. @test marks the item after it as a test. A @parti
 continued elsewhere in its @namespace.
 """
 
+import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 
 class Grammar(NamedTuple):
-    """The function of a package that gives the language, the query, and the nodes that name."""
+    """The function of a package that gives the language, the query, and the nodes that name.
+
+    `repair` rewrites valid text that the grammar stumbles over, and keeps its lines.
+    """
 
     package: str
     query: str
     names: str = "[(identifier) (type_identifier)]"
     function: str = "language"
+    repair: Callable[[str], str] | None = None
+
+
+def _end_members(text: str) -> str:
+    """The Kotlin grammar needs a semicolon in a body on one line: `class A { val b = 1; }`."""
+    literal_or_end = r"""("(?:\\.|[^"\\\n])*+"|'.')|(?<=[^\s{;,])[ \t]*+}"""
+    return re.sub(literal_or_end, lambda found: found[1] or ";}", text)
 
 
 _JAVA = Grammar(
@@ -52,6 +64,7 @@ _KOTLIN = Grammar(
     (delegation_specifier (constructor_invocation (user_type (identifier) @base)))
     """,
     names="(identifier)",
+    repair=_end_members,
 )
 _C_SHARP = Grammar(
     "tree_sitter_c_sharp",

@@ -40,6 +40,9 @@ def parse(file: str, text: str, grammar: Grammar, *, is_test: bool) -> Parsed:
     language, declaring, naming = _compiled(grammar)
     source = text.encode()
     root = Parser(language).parse(source).root_node
+    if root.has_error and grammar.repair:
+        source = grammar.repair(text).encode()
+        root = Parser(language).parse(source).root_node
     found = {} if is_test else QueryCursor(declaring).captures(root)
     tests = [(root, root)] if is_test else _marked_items(found.get("test", []))
     references: dict[str, int] = {}
@@ -47,10 +50,11 @@ def parse(file: str, text: str, grammar: Grammar, *, is_test: bool) -> Parsed:
         for node in sorted(QueryCursor(naming).captures(item).get("name", []), key=_start):
             references.setdefault(_text(node), _line(node))
     test_lines = [range(_line(first), last.end_point.row + 2) for first, last in tests]
+    in_tests = {line for lines in test_lines for line in lines}
     declarations = [
         declaration
         for declaration in _declarations(file, source, found)
-        if not any(declaration.line in lines for lines in test_lines)
+        if declaration.line not in in_tests
     ]
     return Parsed(declarations, test_lines, references, _first_error(root))
 
