@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from eamodel.drawing.diagram import glyphs
 from eamodel.drawing.diagram.canvas import PEN, WHITE, Canvas
+from eamodel.drawing.diagram.figure import Figure
 from eamodel.drawing.diagram.lettering import Font
-from eamodel.model.sketch.data import Box, Point, Shape
+from eamodel.model.sketch.data import Box, Point
 
-Body = Callable[[Canvas, Shape], Box]
+Body = Callable[[Canvas, Figure], Box]
 
 TAB_HEIGHT = 19
 HEADER = 24
@@ -18,17 +19,17 @@ _DEPTH = 10
 def rectangle(radius: float = 0, dashes: str | None = None) -> Body:
     """A box with some radius at its corners."""
 
-    def draw(canvas: Canvas, shape: Shape) -> Box:
+    def draw(canvas: Canvas, shape: Figure) -> Box:
         canvas.rectangle(shape.box, radius, stroke_dasharray=dashes)
         return shape.box
 
     return draw
 
 
-def figure(glyph: str, margins: tuple[float, float, float, float] = (0, 0, 0, 0)) -> Body:
+def stretched(glyph: str, margins: tuple[float, float, float, float] = (0, 0, 0, 0)) -> Body:
     """A glyph stretched over the shape. Margins are parts of its size, clockwise from the left."""
 
-    def draw(canvas: Canvas, shape: Shape) -> Box:
+    def draw(canvas: Canvas, shape: Figure) -> Box:
         box = shape.box
         canvas.glyph(glyph, box, shape.look.line or PEN)
         sizes = (box.width, box.height) * 2
@@ -37,12 +38,14 @@ def figure(glyph: str, margins: tuple[float, float, float, float] = (0, 0, 0, 0)
     return draw
 
 
-def emblem(glyph: str, aspect: float = 1) -> Body:
-    """A glyph that keeps its proportions, as large as the shape allows."""
+def emblem(glyph: str, aspect: float = 1, name_height: float = 0) -> Body:
+    """A glyph that keeps its proportions, as large as it can be above the room for a name."""
 
-    def draw(canvas: Canvas, shape: Shape) -> Box:
-        height = min(shape.box.height, shape.box.width / aspect)
-        box = Box.around(shape.box.centre, height * aspect, height)
+    def draw(canvas: Canvas, shape: Figure) -> Box:
+        room = shape.box.inset(bottom=name_height)
+        height = min(room.height, room.width / aspect)
+        box = Box.around(room.centre, height * aspect, height)
+        # Makes the gaps of the glyph clickable too.
         canvas.rectangle(shape.box, fill="none", stroke="none", pointer_events="all")
         canvas.glyph(glyph, box, shape.look.line or PEN)
         return box
@@ -53,26 +56,26 @@ def emblem(glyph: str, aspect: float = 1) -> Body:
 def ellipse(dashes: str | None = None) -> Body:
     """An oval."""
 
-    def draw(canvas: Canvas, shape: Shape) -> Box:
+    def draw(canvas: Canvas, shape: Figure) -> Box:
         canvas.ellipse(shape.box, stroke_dasharray=dashes)
         return Box.around(shape.box.centre, shape.box.width * 0.9, shape.box.height * 0.86)
 
     return draw
 
 
-def blank(canvas: Canvas, shape: Shape) -> Box:
+def blank(canvas: Canvas, shape: Figure) -> Box:
     """No outline."""
     canvas.rectangle(shape.box, stroke="none")
     return shape.box
 
 
-def bar(canvas: Canvas, shape: Shape) -> Box:
+def bar(canvas: Canvas, shape: Figure) -> Box:
     """A fork or a join."""
     canvas.rectangle(shape.box, 1.5, fill=shape.look.line or PEN)
     return shape.box
 
 
-def note(canvas: Canvas, shape: Shape) -> Box:
+def note(canvas: Canvas, shape: Figure) -> Box:
     """A sheet with a folded corner."""
     box = shape.box
     x, y = box.right - _FOLD, box.y + _FOLD
@@ -83,14 +86,14 @@ def note(canvas: Canvas, shape: Shape) -> Box:
     return box.inset(top=min(7, box.height / 8))
 
 
-def bracket(canvas: Canvas, shape: Shape) -> Box:
+def bracket(canvas: Canvas, shape: Figure) -> Box:
     """The open box of a BPMN annotation."""
     box = shape.box
     canvas.line((box.x + 12, box.y), box[:2], (box.x, box.bottom), (box.x + 12, box.bottom))
     return box
 
 
-def cube(canvas: Canvas, shape: Shape) -> Box:
+def cube(canvas: Canvas, shape: Figure) -> Box:
     """A node."""
     box, front = shape.box, shape.box.inset(top=_DEPTH, right=_DEPTH)
     canvas.polygon(
@@ -109,7 +112,7 @@ def cube(canvas: Canvas, shape: Shape) -> Box:
 def folder(dashes: str | None = None) -> Body:
     """A package, with its name in the tab."""
 
-    def draw(canvas: Canvas, shape: Shape) -> Box:
+    def draw(canvas: Canvas, shape: Figure) -> Box:
         box, font = shape.box, Font(bold=True).styled(shape.look)
         height = min(max(TAB_HEIGHT, font.leading + 4), box.height / 2)
         width = min(max(font.width(shape.name) + 12, min(box.width - 25, 105)), box.width)
@@ -122,7 +125,7 @@ def folder(dashes: str | None = None) -> Body:
     return draw
 
 
-def requirement(canvas: Canvas, shape: Shape) -> Box:
+def requirement(canvas: Canvas, shape: Figure) -> Box:
     """A box with a double bar on its left."""
     box = shape.box
     canvas.rectangle(box, 2)
@@ -134,7 +137,7 @@ def requirement(canvas: Canvas, shape: Shape) -> Box:
 def signal(is_sent: bool) -> Body:
     """The pointed flag of a sent signal, or the notched one of a received signal."""
 
-    def draw(canvas: Canvas, shape: Shape) -> Box:
+    def draw(canvas: Canvas, shape: Figure) -> Box:
         box, middle = shape.box, shape.box.centre.y
         tip = min(box.height / 3, box.width / 4, 14)
         left, right = (0.0, tip) if is_sent else (tip, 0.0)
@@ -151,7 +154,7 @@ def signal(is_sent: bool) -> Body:
     return draw
 
 
-def bevelled(canvas: Canvas, shape: Shape) -> Box:
+def bevelled(canvas: Canvas, shape: Figure) -> Box:
     """A box with cut corners, as ArchiMate's motivation elements have."""
     x, y, right, bottom = shape.box.x, shape.box.y, shape.box.right, shape.box.bottom
     cut = min(8, shape.box.width / 4, shape.box.height / 4)
@@ -165,7 +168,7 @@ def bevelled(canvas: Canvas, shape: Shape) -> Box:
 def banded(top: float = 1, bottom: bool = False) -> Body:
     """A box with a band across a part of its top, like an ArchiMate object, contract or product."""
 
-    def draw(canvas: Canvas, shape: Shape) -> Box:
+    def draw(canvas: Canvas, shape: Figure) -> Box:
         box, band = shape.box, min(12, shape.box.height / 5)
         canvas.rectangle(box)
         corner = box.x + min(box.width * top, 90 if top < 1 else box.width)
@@ -177,7 +180,7 @@ def banded(top: float = 1, bottom: bool = False) -> Body:
     return draw
 
 
-def lane(canvas: Canvas, shape: Shape) -> Box:
+def lane(canvas: Canvas, shape: Figure) -> Box:
     """A partition, a pool or a lane, with its name in a header."""
     box, font = shape.box, Font(bold=True).styled(shape.look)
     # The body stays clear, so that a lane in front hides nothing.
@@ -196,29 +199,31 @@ def lane(canvas: Canvas, shape: Shape) -> Box:
     return box
 
 
-def frame(operator: str = "") -> Body:
-    """A frame with a five-sided tag. Without an operator, it has that of the shape's variant."""
+def _frame(canvas: Canvas, shape: Figure, title: str, fill: str) -> Box:
+    box, font = shape.box, Font(bold=True).styled(shape.look)
+    canvas.rectangle(box, fill=fill)
+    right, bottom = box.x + min(font.width(title) + 20, box.width), box.y + 17
+    canvas.polygon(
+        box[:2], (right, box.y), (right, bottom - 7), (right - 7, bottom), (box.x, bottom)
+    )
+    canvas.text(title, Box(box.x + 5, box.y, max(right - box.x - 12, 1), 17), font, "left")
+    return box.inset(top=10)
 
-    def draw(canvas: Canvas, shape: Shape) -> Box:
-        box, font = shape.box, Font(bold=True).styled(shape.look)
-        title = f"{shape.variant} {shape.name}".strip() if shape.variant else operator
-        if operator != "ref" and not shape.variant:
-            title = f"{operator} {shape.name}".strip()
-        canvas.rectangle(box, fill=WHITE if operator == "ref" else "none")
-        right, bottom = box.x + min(font.width(title) + 20, box.width), box.y + 17
-        canvas.polygon(
-            box[:2], (right, box.y), (right, bottom - 7), (right - 7, bottom), (box.x, bottom)
-        )
-        canvas.text(title, Box(box.x + 5, box.y, max(right - box.x - 12, 1), 17), font, "left")
-        return box.inset(top=10)
 
-    return draw
+def frame(canvas: Canvas, shape: Figure) -> Box:
+    """An open frame, with its operator and name in a five-sided tag."""
+    return _frame(canvas, shape, f"{shape.variant} {shape.name}".strip(), "none")
+
+
+def reference(canvas: Canvas, shape: Figure) -> Box:
+    """A closed frame that stands for another diagram."""
+    return _frame(canvas, shape, "ref", WHITE)
 
 
 def event(rings: int = 1, weight: float | None = None) -> Body:
     """A BPMN event, with the glyph of its trigger or result."""
 
-    def draw(canvas: Canvas, shape: Shape) -> Box:
+    def draw(canvas: Canvas, shape: Figure) -> Box:
         size = min(shape.box.width, shape.box.height)
         centre, ink = shape.box.centre, shape.look.line or PEN
         dashes = "4 2" if "non-interrupting" in shape.markers else None
@@ -229,16 +234,16 @@ def event(rings: int = 1, weight: float | None = None) -> Body:
             )
         if glyph := glyphs.EVENTS.get(shape.variant):
             throws = weight is not None or "throwing" in shape.markers
-            colours = (
-                {"fill": ink, "stroke": WHITE, "stroke_width": "0.8"} if throws else {"fill": WHITE}
-            )
+            colours = {"fill": ink if throws else WHITE}
+            if throws and "|" in glyph:
+                colours["stroke"] = WHITE
             canvas.glyph(glyph, Box.around(centre, size * 0.58, size * 0.58), ink, **colours)
         return shape.box
 
     return draw
 
 
-def gateway(canvas: Canvas, shape: Shape) -> Box:
+def gateway(canvas: Canvas, shape: Figure) -> Box:
     """A BPMN gateway, with the glyph of its type."""
     box = shape.box
     canvas.glyph(glyphs.DIAMOND, box)
@@ -247,7 +252,7 @@ def gateway(canvas: Canvas, shape: Shape) -> Box:
     return box
 
 
-def task(canvas: Canvas, shape: Shape) -> Box:
+def task(canvas: Canvas, shape: Figure) -> Box:
     """A BPMN activity, with the glyph of its task type."""
     box = shape.box
     canvas.rectangle(box, 8, stroke_width=3 if "call" in shape.markers else None)
@@ -259,7 +264,7 @@ def task(canvas: Canvas, shape: Shape) -> Box:
     )
 
 
-def data_object(canvas: Canvas, shape: Shape) -> Box:
+def data_object(canvas: Canvas, shape: Figure) -> Box:
     """A BPMN data object, marked if it is an input or an output."""
     canvas.glyph(glyphs.DATA_OBJECT, shape.box)
     if glyph := glyphs.DATA.get(shape.variant):
@@ -267,19 +272,19 @@ def data_object(canvas: Canvas, shape: Shape) -> Box:
     return shape.box
 
 
-def ball_of(shape: Shape) -> Box:
-    """Where the ball or socket of an exposed interface is: at the end that its variant names."""
+def ball_of(shape: Figure) -> Box:
+    """Where the ball or socket of an exposed interface is: at the end away from its owner."""
     box, size = shape.box, min(shape.box.width, shape.box.height)
-    x = box.right - size if shape.variant == "right" else box.x
-    return Box(x, box.bottom - size if shape.variant == "below" else box.y, size, size)
+    x = box.right - size if shape.faces == "right" else box.x
+    return Box(x, box.bottom - size if shape.faces == "below" else box.y, size, size)
 
 
 def lollipop(is_provided: bool) -> Body:
     """An exposed interface: a ball or a socket on a stick."""
 
-    def draw(canvas: Canvas, shape: Shape) -> Box:
+    def draw(canvas: Canvas, shape: Figure) -> Box:
         ball, middle = ball_of(shape), shape.box.centre
-        dx, dy = {"left": (-1, 0), "right": (1, 0), "above": (0, -1)}.get(shape.variant, (0, 1))
+        dx, dy = {"left": (-1, 0), "right": (1, 0), "above": (0, -1)}.get(shape.faces, (0, 1))
         (x, y), radius = ball.centre, ball.width / 2
         root = Point(middle.x - dx * shape.box.width / 2, middle.y - dy * shape.box.height / 2)
         canvas.line(root, (x - dx * radius, y - dy * radius))
@@ -292,7 +297,7 @@ def lollipop(is_provided: bool) -> Body:
     return draw
 
 
-def tabbed(canvas: Canvas, shape: Shape) -> Box:
+def tabbed(canvas: Canvas, shape: Figure) -> Box:
     """A component with two tabs on its left side."""
     box = shape.box
     canvas.rectangle(box.inset(left=9))
@@ -302,13 +307,13 @@ def tabbed(canvas: Canvas, shape: Shape) -> Box:
     return box.inset(left=18)
 
 
-def hyperlink(canvas: Canvas, shape: Shape) -> Box:
+def hyperlink(canvas: Canvas, shape: Figure) -> Box:
     """The icon before the text of a link."""
     canvas.glyph(glyphs.LINK, Box(shape.box.x + 2, shape.box.centre.y - 7, 14, 14))
     return blank(canvas, shape)
 
 
-def picture(canvas: Canvas, shape: Shape) -> Box:
+def picture(canvas: Canvas, shape: Figure) -> Box:
     """An embedded image, framed if the shape has a colour for its border."""
     canvas.image(shape.image, shape.box)
     if shape.look.line:

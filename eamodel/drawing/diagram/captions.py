@@ -1,11 +1,13 @@
 """The text of shapes. Each layout writes it into the room that a body leaves, or beside it."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from eamodel.drawing.diagram.canvas import DASHED, PEN, WHITE, Align, Canvas
+from eamodel.drawing.diagram.figure import Figure
 from eamodel.drawing.diagram.lettering import SIZE, Font
-from eamodel.model.sketch.data import Box, Compartment, Entry, Look, Placing, Point, Shape
+from eamodel.model.sketch.data import Box, Compartment, Entry, Look, Placing, Point
 
 Row = tuple[str, Font]
 
@@ -21,7 +23,7 @@ _LABEL_WIDTH = 110
 class Caption(NamedTuple):
     """A shape, the room for its text, the font of its name, and whether an icon is in the way."""
 
-    shape: Shape
+    shape: Figure
     room: Box
     font: Font
     has_icon: bool = False
@@ -40,7 +42,7 @@ def height_of(rows: Sequence[Row]) -> float:
     return sum(font.leading for _, font in rows)
 
 
-def keywords_of(shape: Shape) -> str:
+def keywords_of(shape: Figure) -> str:
     """The stereotypes in guillemets."""
     return f"«{', '.join(shape.keywords)}»" if shape.keywords else ""
 
@@ -70,26 +72,27 @@ def _place_heading(
     canvas: Canvas, caption: Caption, room: Box, align: Align, gravity: float
 ) -> None:
     """Write the heading at a part `gravity` of the spare height, clear of any icon."""
-    text_room = room.inset(left=3 if align == "centre" else PADDING, right=3)
-    rows = _fitted(lambda width: _heading(caption, width), text_room.width, room.height - 2)
-    spare = max(room.height - height_of(rows), 0)
-    top = spare * gravity if gravity else min(spare / 2, 7)
-    if caption.has_icon and top < _ICON_ROOM - 2:
-        beside = rows[: 1 + (top < 6)]
-        if any(font.width(row) > room.width - 2 * _ICON_ROOM for row, font in beside):
-            if spare >= _ICON_ROOM:
-                top = _ICON_ROOM - 2
-            else:
-                text_room = text_room.inset(right=_ICON_ROOM - 2)
-                rows = _fitted(
-                    lambda width: _heading(caption, width), text_room.width, room.height - 2
-                )
-                top = min(top, max(room.height - height_of(rows), 0) / 2)
-    canvas.rows(
-        rows,
-        Box(text_room.x, room.y + top, text_room.width, min(height_of(rows), room.height)),
-        align,
-    )
+
+    def arranged(area: Box) -> tuple[list[Row], Box]:
+        rows = _fitted(lambda width: _heading(caption, width), area.width, area.height - 2)
+        height = min(height_of(rows), area.height)
+        spare = area.height - height
+        top = spare * gravity if gravity else min(spare / 2, 7)
+        return rows, area._replace(y=area.y + top, height=height)
+
+    area = room.inset(left=3 if align == "centre" else PADDING, right=3)
+    rows, box = arranged(area)
+    clearance = caption.room.y + _ICON_ROOM - box.y
+    beside_icon = rows[: max(math.ceil((clearance - 3) / caption.font.leading), 0)]
+    if caption.has_icon and size_of(beside_icon)[0] > room.width - 2 * _ICON_ROOM:
+        narrow = area.inset(right=_ICON_ROOM - 2)
+        longest_word = caption.font.narrowest(caption.shape.name)
+        has_room_below = box.bottom + clearance <= room.bottom
+        if has_room_below and (gravity or longest_word > narrow.width):
+            box = box._replace(y=box.y + clearance - 1)
+        else:
+            rows, box = arranged(narrow)
+    canvas.rows(rows, box, align)
 
 
 def _entry_rows(compartment: Compartment, font: Font, width: float) -> list[Entry]:
@@ -118,7 +121,7 @@ def _lists_height(caption: Caption) -> float:
 
 
 def _row_height(caption: Caption) -> float:
-    return caption.plain.size * 1.12
+    return caption.plain.size * 1.17
 
 
 def _heading_height(caption: Caption) -> float:
@@ -189,7 +192,7 @@ def stacked(align: Align = "centre", gravity: float = 0) -> Layout:
             font = caption.plain._replace(italic=True, size=SIZE - 1)
             canvas.text(", ".join(shape.supertypes), row, font, "right")
             head = head.inset(top=10)
-        sinks = 0.5 if shape.compartments else 0 if "container" in shape.markers else gravity
+        sinks = 0.5 if shape.compartments else 0 if shape.is_container else gravity
         _place_heading(canvas, caption, head, align, sinks)
 
     return write
@@ -201,7 +204,7 @@ def contents(canvas: Canvas, caption: Caption) -> None:
     if keywords := keywords_of(caption.shape):
         canvas.text(keywords, Box(room.x + 3, room.y + 2, room.width - 6, 13), caption.plain)
         room = room.inset(top=13)
-    if "container" not in caption.shape.markers:
+    if not caption.shape.is_container:
         _lists(canvas, caption, room, ruled=False)
 
 
@@ -230,10 +233,12 @@ def link(canvas: Canvas, caption: Caption) -> None:
 def label_rows(text: str, font: Font, placing: Placing, widest: float) -> list[Row]:
     """Wrap a label into as many rows as it had in EA or, if that is not known, to a width."""
     if not placing.width:
-        longest_word = max(map(font.width, text.split()), default=0)
-        return [(row, font) for row in font.wrap(text, max(widest, longest_word))]
+        return [
+            (row, font)
+            for row in font.wrap(text, max(widest, min(font.narrowest(text), 3 * widest)))
+        ]
     count = max(round(placing.height / (font.leading + 0.5)), len(text.splitlines()))
-    width = max(placing.width, max(map(font.width, text.split()), default=0), 1)
+    width = max(placing.width, font.narrowest(text), 1)
     while len(rows := font.wrap(text, width)) > max(count, 1):
         width *= 1.1
     return [(row, font) for row in rows]
@@ -244,29 +249,36 @@ def size_of(rows: Sequence[Row]) -> tuple[float, float]:
     return max((font.width(row) for row, font in rows), default=0) + 0.1, height_of(rows)
 
 
+def outside_rows(caption: Caption) -> list[Row]:
+    """The rows of a name that is written beside its shape."""
+    shape, placing = caption.shape, caption.shape.label
+    if placing.is_hidden:
+        return []
+    font, rows = caption.font.styled(placing.look), []
+    # A label that was one row high in EA showed no stereotype.
+    if shape.keywords and not (shape.name and 0 < placing.height < 2 * font.size):
+        rows.append((keywords_of(shape), caption.plain))
+        placing = placing._replace(height=placing.height - round(font.leading))
+    if shape.name:
+        rows += label_rows(shape.name, font, placing, max(_LABEL_WIDTH, shape.box.width))
+    if shape.origin:
+        rows.append((f"(from {shape.origin})", caption.plain._replace(italic=True)))
+    return rows
+
+
+def outside_box(shape: Figure, width: float, height: float) -> Box:
+    """Where the author dragged a shape's label. Its offset is from the upper left corner."""
+    (dx, dy), stored_width = shape.label.offset, shape.label.width or width
+    return Box(shape.box.x + dx + (stored_width - width) / 2, shape.box.y + dy, width, height)
+
+
 def outside(canvas: Canvas, caption: Caption) -> None:
-    """A label where the author dragged it. By default it is on the side that the shape faces."""
-    shape, box, placing = caption.shape, caption.shape.box, caption.shape.label
-    font = caption.font.styled(placing.look)
-    text = "\n".join(filter(None, (keywords_of(shape), shape.name)))
-    if placing.is_hidden or not text:
-        return
-    rows = label_rows(text, font, placing, max(_LABEL_WIDTH, box.width))
-    rows += [(f"(from {shape.origin})", caption.plain._replace(italic=True))] * bool(shape.origin)
+    """The name beside the shape: where it was dragged or has found room, or else below."""
+    shape, room, rows = caption.shape, caption.room, outside_rows(caption)
     width, height = size_of(rows)
-    if placing.offset != (0, 0):
-        centre = Point(
-            box.x + placing.offset.x + (placing.width or width) / 2,
-            box.y + placing.offset.y + height / 2,
-        )
-    else:
-        above = box.y - height / 2 - 1
-        centre = {
-            "left": Point(box.right - max(box.width, 17) * (box.width < 20) - width / 2 - 3, above),
-            "right": Point(box.x + max(box.width, 17) * (box.width < 20) + width / 2 + 3, above),
-            "above": Point(box.centre.x, above),
-        }.get(shape.variant, Point(box.centre.x, box.bottom + height / 2 + 2))
-    canvas.rows(rows, Box.around(centre, width, height))
+    below = Box(room.centre.x - width / 2, room.bottom + 2, width, height)
+    box = outside_box(shape, width, height) if shape.label.is_dragged else shape.label_box
+    canvas.rows(rows, box or below)
 
 
 def bands(canvas: Canvas, caption: Caption) -> None:

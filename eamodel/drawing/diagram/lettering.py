@@ -13,7 +13,9 @@ from eamodel.drawing import fonts
 from eamodel.model.sketch.data import Look
 
 FAMILIES = f"Calibri, Carlito, Arial, 'Liberation Sans', '{fonts.FAMILY}', sans-serif"
-SIZE = 11.0
+SIZE = 10.5
+#: The size of EA's own text, from which it measures the place of a label.
+EA_SIZE = 10.0
 INK = "#1B1F24"
 #: Text may be this many times too wide for its room, and is then condensed.
 SQUEEZE = 1.3
@@ -25,8 +27,10 @@ _WIDTHS = """
     29 48 53 42 53 50 31 47 53 23 24 45 23 80 53 53 53 53 35 39 33 53 45 71 43 45 40 31 46 31 50"""
 _ASCII = {chr(code): int(width) / 100 for code, width in enumerate(_WIDTHS.split(), ord(" "))}
 _BOLD = 1.03
-# A row may end after a space, a hyphen, a slash, "::" or any East Asian character.
-_WORD = re.compile(r".+?(?:\s+|(?<=\w)[-/](?=\w\w)|::|(?<=[\u2e80-\ud7af\uff00-\uffef])|$)")
+# A row may end after a space, a hyphen, a slash, "::" or an East Asian character, or before "(".
+_WORD = re.compile(
+    r".+?(?:\s+|(?<=\w)[-/](?=\w\w)|::|(?<=\w)(?=\(\w)|(?<=[\u2e80-\ud7af\uff00-\uffef])|$)", re.M
+)
 
 
 class Font(NamedTuple):
@@ -41,7 +45,7 @@ class Font(NamedTuple):
     @property
     def leading(self) -> float:
         """The height of a row."""
-        return self.size * 1.18
+        return self.size * 1.22
 
     def styled(self, look: Look) -> "Font":
         """This font with what an author chose."""
@@ -57,12 +61,16 @@ class Font(NamedTuple):
         """The length of one row of text."""
         return _ems(text) * self.size * (_BOLD if self.bold else 1)
 
+    def narrowest(self, text: str) -> float:
+        """The least room that a text can be wrapped into without breaking a word."""
+        return max((self.width(word.strip()) for word in _WORD.findall(text)), default=0)
+
     def shorten(self, text: str, room: float) -> str:
         """As much of a text as can be condensed into some room."""
         room *= SQUEEZE
         if self.width(text) <= room:
             return text
-        return text[: self._fitting(text, room - self.width("…"))].rstrip() + "…"
+        return self._pieces(text, room - self.width("…"))[0].rstrip() + "…"
 
     def wrap(self, text: str, room: float) -> list[str]:
         """The rows of a text. A word is only broken if it cannot be condensed into the room."""
@@ -89,9 +97,6 @@ class Font(NamedTuple):
                 used = width
             pieces[-1] += character
         return pieces
-
-    def _fitting(self, text: str, room: float) -> int:
-        return len(self._pieces(text, room)[0])
 
 
 @lru_cache(maxsize=4096)

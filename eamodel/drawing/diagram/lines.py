@@ -1,24 +1,32 @@
-"""Draw the lines between shapes, and their labels."""
+"""Route the lines between shapes, and draw them."""
 
-import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import NamedTuple
 
-from eamodel.drawing.diagram import routes, strokes
+from eamodel.drawing.diagram import labels, routes, strokes
 from eamodel.drawing.diagram.canvas import DASHED, PEN, WHITE, Canvas
-from eamodel.drawing.diagram.captions import Row, label_rows, size_of
-from eamodel.drawing.diagram.lettering import Font
+from eamodel.drawing.diagram.captions import size_of
+from eamodel.drawing.diagram.figure import Figure
 from eamodel.drawing.diagram.notations import notation_of
+from eamodel.drawing.diagram.plan import Plan
 from eamodel.drawing.diagram.routes import Target, between, direction
-from eamodel.drawing.diagram.shapes import Plan, target_of
-from eamodel.model.sketch.data import Box, End, Label, Line, Point, Shape, Slot
+from eamodel.drawing.diagram.shapes import target_of
+from eamodel.model.sketch.data import ORIGIN, Box, End, Line, Point
 
-_WIDEST_LABEL = 170
+_NUMBERED = "numbered message"
 #: A line of these forms says nothing more when one of its ends is drawn inside the other.
-_SHOWN_BY_NESTING = (
-    *("nesting", "ArchiMate composition", "ArchiMate aggregation"),
-    *("ArchiMate assignment", "ArchiMate realization"),
-)
+_SHOWN_BY_NESTING = ("nesting", "ArchiMate composition", "ArchiMate aggregation")
+_SPACING = 18
+
+
+class Track(NamedTuple):
+    """A line and its corners."""
+
+    line: Line
+    points: list[Point]
 
 
 def line_group(canvas: Canvas, line: Line) -> AbstractContextManager[None]:
@@ -30,117 +38,100 @@ def line_group(canvas: Canvas, line: Line) -> AbstractContextManager[None]:
     )
 
 
-def rows_of(label: Label, widest: float = _WIDEST_LABEL) -> list[Row]:
-    """The rows of a label."""
-    return label_rows(label.text, Font().styled(label.placing.look), label.placing, widest)
+def _target(figures: Sequence[Figure], end: End) -> Target:
+    figure = figures[end.shape]
+    box = target_of(figure)
+    return Target(box, notation_of(figure).outline, end.offset if box == figure.box else ORIGIN)
 
 
-def _target(shapes: Sequence[Shape], end: End) -> Target:
-    shape = shapes[end.shape]
-    box = target_of(shape)
-    return Target(box, notation_of(shape).outline, end.offset if box == shape.box else Point(0, 0))
+def _spread(figures: Sequence[Figure], lines: Iterable[Line]) -> list[Line]:
+    """Move apart the lines between two shapes that would otherwise be drawn as one."""
+    spread = list(lines)
+    bundles = defaultdict(list)
+    for position, line in enumerate(spread):
+        is_unarranged = not line.bends and line.source.offset == line.target.offset == ORIGIN
+        if is_unarranged and line.form != _NUMBERED:
+            bundles[tuple(sorted((line.source.shape, line.target.shape)))].append(position)
+    for (one, other), positions in bundles.items():
+        dx, dy = direction(figures[one].box.centre, figures[other].box.centre)
+        for rank, position in enumerate(positions if len(positions) > 1 else ()):
+            aside = (rank - (len(positions) - 1) / 2) * _SPACING * (1.6 if one == other else 1)
+            line, offset = spread[position], Point(-dy * aside, dx * aside)
+            source, target = (end._replace(offset=offset) for end in (line.source, line.target))
+            spread[position] = replace(line, source=source, target=target)
+    return spread
+
+
+def lay(figures: Sequence[Figure], lines: Iterable[Line]) -> list[Track]:
+    """Route each line that is to be drawn."""
+    tracks = []
+    for line in _spread(figures, lines):
+        source, target = _target(figures, line.source), _target(figures, line.target)
+        is_nested = source.box.encloses(target.box) != target.box.encloses(source.box)
+        if line.form == _NUMBERED:
+            tracks.append(Track(line, [source.box.centre, target.box.centre]))
+        elif not (is_nested and line.form in _SHOWN_BY_NESTING):
+            tracks.append(Track(line, routes.route(line, source, target)))
+    return tracks
 
 
 def draw_lines(
-    canvas: Canvas, shapes: Sequence[Shape], lines: Iterable[Line], has_crows_feet: bool = False
+    canvas: Canvas,
+    plan: Plan,
+    figures: Sequence[Figure],
+    tracks: Sequence[Track],
+    has_crows_feet: bool = False,
 ) -> None:
-    """Draw lines and then their labels, so that no line runs through a label's background."""
-    drawn: dict[int, tuple[Line, list[Point]]] = {}
-    for line in lines:
-        source, target = _target(shapes, line.source), _target(shapes, line.target)
-        is_nested = source.box != target.box and (
-            source.box.encloses(target.box) or target.box.encloses(source.box)
-        )
-        if line.form == "numbered message":
-            _draw_numbered_message(canvas, line, source.box.centre, target.box.centre)
-        elif not (is_nested and line.form in _SHOWN_BY_NESTING):
-            points = routes.route(line, source, target)
-            if not line.bends:
-                points = routes.without_straight_corners(points)
-            drawn[line.connector_id] = line, points
-            with line_group(canvas, line):
-                strokes.draw_stroke(canvas, line, points, has_crows_feet)
-                if line.form == "assembly":
-                    _draw_ball_and_socket(canvas, *routes.middle_segment(points))
-    for shape in shapes:
-        for id_ in filter(drawn.__contains__, shape.annotates):
-            middle = between(*routes.middle_segment(drawn[id_][1]))
-            start = Target(shape.box, "box", Point(0, 0)).exit(shape.box.centre, middle)
+    """Draw the lines, and then their labels: first those that were dragged, then the rest."""
+    for line, points in tracks:
+        with line_group(canvas, line):
+            if line.form == _NUMBERED:
+                _draw_numbered_message(canvas, plan, line, *points)
+                continue
+            strokes.draw_stroke(canvas, line, points, has_crows_feet)
+            if line.form == "assembly":
+                _draw_ball_and_socket(canvas, *routes.middle_segment(points))
+    by_connector = {line.connector_id: points for line, points in tracks}
+    for figure in figures:
+        for points in filter(None, map(by_connector.get, figure.annotates)):
+            middle = between(*routes.middle_segment(points))
+            start = Target(figure.box, "box", ORIGIN).exit(figure.box.centre, middle)
             canvas.line(start, middle, stroke=PEN, stroke_dasharray=DASHED)
-    plan = Plan(shapes)
-    for line, points in drawn.values():
-        for slot, label in line.labels.items():
-            if not (has_crows_feet and slot.endswith("multiplicity")):
-                _draw_label(canvas, plan, slot, label, points)
+    written = [
+        (slot, label, points)
+        for line, points in tracks
+        for slot, label in line.labels.items()
+        if line.form != _NUMBERED and not (has_crows_feet and slot.endswith("multiplicity"))
+    ]
+    for slot, label, points in sorted(written, key=lambda one: not one[1].placing.is_dragged):
+        labels.draw_label(canvas, plan, slot, label, points)
 
 
 def _draw_ball_and_socket(canvas: Canvas, start: Point, end: Point) -> None:
-    middle = between(start, end)
+    middle, onward = between(start, end), direction(start, end)
     canvas.ellipse(Box.around(middle, 18, 18), fill=WHITE, stroke="none")
     canvas.ellipse(Box.around(middle, 12, 12), fill=WHITE)
-    onward = direction(start, end)
     canvas.socket(middle, 9, onward)
     canvas.line(*(Point(middle.x + onward.x * d, middle.y + onward.y * d) for d in (6, 9)))
 
 
-def _default_centre(slot: Slot, points: Sequence[Point], width: float, height: float) -> Point:
-    """Where EA puts a label that has not been dragged."""
-    if slot in ("name", "keywords"):
-        x, y = between(*routes.middle_segment(points))
-        return Point(x, y - 7.5 + (height - 13) / 2 * 0 if slot == "name" else y + height / 2 + 2)
-    tip, behind = (points[0], points[1]) if slot.startswith("source") else (points[-1], points[-2])
-    dx, dy = direction(tip, behind)
-    side = -1 if slot.endswith("role") else 1
-    if abs(dx) >= abs(dy):
-        return Point(
-            tip.x + (width / 2 + 3) * (1 if dx > 0 else -1), tip.y + side * (height / 2 + 4)
-        )
-    return Point(tip.x + side * (width / 2 + 7), tip.y + (height / 2 + 4) * (1 if dy > 0 else -1))
-
-
-def _draw_label(
-    canvas: Canvas, plan: Plan, slot: Slot, label: Label, points: Sequence[Point]
+def _draw_numbered_message(
+    canvas: Canvas, plan: Plan, line: Line, sender: Point, receiver: Point
 ) -> None:
-    rows, placing = rows_of(label), label.placing
-    width, height = size_of(rows)
-    x, y = _default_centre(slot, points, max(placing.width - 3, width), height)
-    centre = Point(x + placing.offset.x, y + placing.offset.y)
-    box = Box.around(centre, width, height)
-    if any(_crosses(box, *segment) for segment in itertools.pairwise(points)):
-        canvas.rectangle(box, fill=plan.colour_at(centre), fill_opacity=0.9)
-    canvas.rows(rows, box)
-    if placing.reads and slot == "name":
-        dx, dy = direction(*routes.middle_segment(points)[:: placing.reads])
-        if abs(dx) >= abs(dy):
-            tip = Point(box.right + 12, centre.y) if dx > 0 else Point(box.x - 12, centre.y)
-        else:
-            tip = Point(centre.x, box.bottom + 10 if dy > 0 else box.y - 10)
-        strokes.draw_head(canvas, "||M8 -3.5L0 0L8 3.5Z", tip, centre, PEN)
-
-
-def _crosses(box: Box, start: Point, end: Point) -> bool:
-    """Whether a segment runs through a box."""
-    span = Box(min(start.x, end.x), min(start.y, end.y), abs(end.x - start.x), abs(end.y - start.y))
-    sides = {
-        (end.x - start.x) * (y - start.y) > (end.y - start.y) * (x - start.x)
-        for x in (box.x, box.right)
-        for y in (box.y, box.bottom)
-    }
-    return box.overlaps(span) and len(sides) > 1
-
-
-def _draw_numbered_message(canvas: Canvas, line: Line, sender: Point, receiver: Point) -> None:
     """A message of a communication diagram is a label and a short arrow beside its link."""
     label = line.labels.get("name")
-    rows = rows_of(label, 2 * _WIDEST_LABEL) if label else []
+    rows = labels.rows_of(label, 2 * labels.WIDEST) if label else []
     width, height = size_of(rows)
     (x, y), (dx, dy) = between(sender, receiver), direction(sender, receiver)
-    shift = line.source.offset if line.source.offset != (0, 0) else Point(0, -14)
-    moved = label.placing.offset if label else Point(0, 0)
-    box = Box.around(Point(x + shift.x + moved.x, y + shift.y + moved.y), width, height)
+    moved = label.placing.offset if label else ORIGIN
+    shift = Point(line.source.offset.x + moved.x, line.source.offset.y + moved.y)
+    if shift != ORIGIN:
+        box = plan.take(Box.around(Point(x + shift.x, y + shift.y), width, height))
+    else:
+        steps = (side * row * 15 for row in range(1, 9) for side in (-1, 1))
+        box = plan.claim(Box.around(Point(x, y + step), width, height) for step in steps)
     middle = Point(box.right + 18 if dx >= 0 else box.x - 18, box.centre.y)
     tail, tip = (Point(middle.x + dx * length, middle.y + dy * length) for length in (-12, 12))
-    with line_group(canvas, line):
-        canvas.rows(rows, box)
-        canvas.line(tail, tip)
-        strokes.draw_head(canvas, strokes.FILLED, tip, tail, line.look.line or PEN)
+    canvas.rows(rows, box)
+    canvas.line(tail, tip)
+    strokes.draw_head(canvas, strokes.FILLED, tip, tail, line.look.line or PEN)

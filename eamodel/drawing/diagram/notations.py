@@ -13,6 +13,7 @@ CREAM, SAND, YELLOW, ORANGE = "#FCF3E6", "#F5EBD0", "#FBF5C4", "#FDE9C4"
 BLUE, CYAN, MINT, GREEN = "#D9EBFC", "#D6F2F2", "#D5F0E4", "#DFF3D9"
 LIME, PINK, VIOLET, GREY = "#D3E8A8", "#FADADA", "#ECE6F8", "#F1F3F5"
 CLEAR = "none"
+NAME_HEIGHT = 15
 
 TOP = captions.stacked()
 MIDDLE = captions.stacked(gravity=0.5)
@@ -31,6 +32,8 @@ class Notation:
         Written in guillemets, unless the element has stereotypes of its own.
     outline
         What lines end on.
+    holds_its_name
+        Whether its box has room for the name below the glyph.
     rectangle, symbol
         The notation to use instead where the author chose the rectangle, or the icon.
     """
@@ -42,7 +45,7 @@ class Notation:
     keyword: str = ""
     outline: Outline = "box"
     is_bold: bool = True
-    is_underlined: bool = False
+    holds_its_name: bool = False
     rectangle: "Notation | None" = None
     symbol: "Notation | None" = None
 
@@ -56,21 +59,21 @@ def _node(glyph: str, outline: Outline = "ellipse", fill: str = WHITE) -> Notati
     return _sign(bodies.emblem(glyph), fill, outline)
 
 
-def _figure(glyph: str, icon: str, aspect: float = 1, outline: Outline = "ellipse") -> Notation:
+def _figure(glyph: str, icon: str, aspect: float = 1) -> Notation:
     """A figure above its name, which has a rectangle notation too."""
-    body = bodies.emblem(glyph, aspect)
-    return Notation(body, captions.outside, ORANGE, outline=outline, rectangle=Notation(icon=icon))
+    body, boxed = bodies.emblem(glyph, aspect, NAME_HEIGHT), Notation(icon=icon)
+    return Notation(body, captions.outside, ORANGE, holds_its_name=True, rectangle=boxed)
 
 
 _REQUIREMENT = Notation(bodies.requirement, captions.stacked("left"), GREEN)
 _PIN = _sign(BOX, BLUE, "box")
-_DIAMOND = _sign(bodies.figure(glyphs.DIAMOND), LIME, "diamond")
+_DIAMOND = _sign(bodies.stretched(glyphs.DIAMOND), LIME, "diamond")
 _NOTE = Notation(bodies.note, captions.prose, "#FFFEF2")
 _LANE = Notation(bodies.lane, captions.silent, GREY)
 
 _UML = {
     "Class": Notation(),
-    "Object": Notation(fill=CYAN, is_underlined=True),
+    "Object": Notation(fill=CYAN),
     "Lifeline": Notation(fill=CYAN),
     "Part": Notation(BOX),
     "Interface": Notation(fill=VIOLET, keyword="interface"),
@@ -84,7 +87,7 @@ _UML = {
     "Table": Notation(icon=glyphs.TABLE),
     "View": Notation(icon=glyphs.TABLE, keyword="view"),
     "Package": Notation(bodies.folder(), captions.contents, "#FAEEE8"),
-    "Actor": _figure(glyphs.ACTOR, glyphs.PERSON, 0.5, "box"),
+    "Actor": _figure(glyphs.ACTOR, glyphs.PERSON, 0.5),
     "Robustness boundary": _figure(glyphs.BOUNDARY, glyphs.BOUNDARY),
     "Robustness control": _figure(glyphs.CONTROL, glyphs.CONTROL),
     "Robustness entity": _figure(glyphs.ENTITY, glyphs.ENTITY),
@@ -97,9 +100,10 @@ _UML = {
     ),
     "Collaboration": Notation(bodies.ellipse(DASHED), MIDDLE, BLUE, outline="ellipse"),
     "CollaborationOccurrence": Notation(bodies.ellipse(DASHED), MIDDLE, BLUE, outline="ellipse"),
+    "PackagingComponent": Notation(fill=ORANGE, icon=glyphs.COMPONENT),
     "Component": Notation(fill=PINK, icon=glyphs.COMPONENT),
     "Artifact": Notation(fill=MINT, icon=glyphs.ARTIFACT),
-    "DeploymentSpecification": Notation(fill=MINT, icon=glyphs.ARTIFACT, keyword="deployment spec"),
+    "DeploymentSpecification": Notation(fill=MINT, keyword="deployment spec"),
     "Node": Notation(bodies.cube),
     "Device": Notation(bodies.cube, keyword="device"),
     "ExecutionEnvironment": Notation(bodies.cube, keyword="executionEnvironment"),
@@ -130,8 +134,8 @@ _UML = {
     "Terminate": _node(glyphs.CROSS),
     "History": _node(glyphs.HISTORY),
     "DeepHistory": _node(glyphs.DEEP_HISTORY),
-    "InteractionFragment": Notation(bodies.frame(), captions.silent, GREY),
-    "InteractionOccurrence": Notation(bodies.frame("ref"), MIDDLE, GREY),
+    "InteractionFragment": Notation(bodies.frame, captions.silent, GREY),
+    "InteractionOccurrence": Notation(bodies.reference, MIDDLE, GREY),
     "InteractionState": Notation(ROUND, MIDDLE, SAND),
     "MessageEndpoint": replace(_node(glyphs.DISC), text=captions.silent),
     **dict.fromkeys(("Requirement", "Feature"), _REQUIREMENT),
@@ -148,7 +152,8 @@ _ANNOTATIONS = {
     "Hyperlink": Notation(bodies.hyperlink, captions.link, CLEAR, is_bold=False),
     "NavigationCell": Notation(ROUND, MIDDLE, BLUE, icon=glyphs.LINK),
     "Boundary": Notation(fill=CLEAR, is_bold=False),
-    "UMLDiagram": Notation(bodies.frame("ref"), MIDDLE, GREY),
+    "DiagramFrame": Notation(bodies.frame, captions.silent, GREY),
+    "UMLDiagram": Notation(bodies.reference, MIDDLE, GREY),
     "Legend": Notation(bodies.rectangle(3), captions.legend, GREY),
     "ProxyConnector": Notation(bodies.blank, captions.silent, CLEAR),
 }
@@ -162,8 +167,8 @@ _BPMN = {
     "Pool": _LANE,
     "Lane": _LANE,
     "DataObject": _sign(bodies.data_object, MINT, "box"),
-    "DataStore": _sign(bodies.figure(glyphs.DATA_STORE), MINT, "box"),
-    "Message": _sign(bodies.figure(glyphs.ENVELOPE), WHITE, "box"),
+    "DataStore": _sign(bodies.stretched(glyphs.DATA_STORE), MINT, "box"),
+    "Message": _sign(bodies.stretched(glyphs.ENVELOPE), WHITE, "box"),
     "Group": Notation(bodies.rectangle(10, "8 3 1 3"), fill=CLEAR, is_bold=False),
     "TextAnnotation": Notation(bodies.bracket, captions.prose, CLEAR),
 }
@@ -174,13 +179,13 @@ MOTIVATION, IMPLEMENTATION = "#CCCCFF", "#FFE0E0"
 #: By icon, the symbols that fill their box and hold their name. Other icons stand above theirs.
 _SYMBOLS = {
     glyphs.SERVICE: bodies.rectangle(35),
-    glyphs.PROCESS: bodies.figure("M0 3H12V0L16 8L12 16V13H0Z", (0, 0.19, 0.12, 0.19)),
-    glyphs.FUNCTION: bodies.figure("M0 4L8 0L16 4V16L8 12L0 16Z", (0, 0.15, 0, 0.25)),
-    glyphs.EVENT: bodies.figure("M0 0H12A4 8 0 0 1 12 16H0L2.5 8Z", (0.15, 0, 0.05, 0)),
-    glyphs.ROLE: bodies.figure(
+    glyphs.PROCESS: bodies.stretched("M0 3H12V0L16 8L12 16V13H0Z", (0, 0.19, 0.12, 0.19)),
+    glyphs.FUNCTION: bodies.stretched("M0 4L8 0L16 4V16L8 12L0 16Z", (0, 0.15, 0, 0.25)),
+    glyphs.EVENT: bodies.stretched("M0 0H12A4 8 0 0 1 12 16H0L2.5 8Z", (0.15, 0, 0.05, 0)),
+    glyphs.ROLE: bodies.stretched(
         "M2 0H14A2 8 0 0 1 14 16H2A2 8 0 0 1 2 0Z|M14 0A2 8 0 0 0 14 16", (0.02, 0, 0.25, 0)
     ),
-    glyphs.VALUE_STREAM: bodies.figure("M0 0H13L16 8L13 16H0L3 8Z", (0.18, 0, 0.1, 0)),
+    glyphs.VALUE_STREAM: bodies.stretched("M0 0H13L16 8L13 16H0L3 8Z", (0.18, 0, 0.1, 0)),
     glyphs.COMPONENT: bodies.tabbed,
     glyphs.NODE: bodies.cube,
     glyphs.DOCUMENT: bodies.note,
@@ -202,7 +207,7 @@ def _layer(fill: str, body: bodies.Body, prefix: str = "", **icons: str) -> dict
         elif icon == glyphs.PERSON:
             symbol = _sign(bodies.emblem(glyphs.ACTOR, 0.5), fill, "box")
         elif icon == glyphs.COLLABORATION:
-            symbol = _sign(bodies.figure(glyphs.WIDE_COLLABORATION), fill)
+            symbol = _sign(bodies.stretched(glyphs.WIDE_COLLABORATION), fill)
         else:
             symbol = _node(glyphs.RING if icon == glyphs.INTERFACE else icon, fill=fill)
         found[prefix + name] = (

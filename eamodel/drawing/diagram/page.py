@@ -6,10 +6,13 @@ from eamodel.drawing import palette
 from eamodel.drawing.diagram import highlights
 from eamodel.drawing.diagram.canvas import PEN, Canvas
 from eamodel.drawing.diagram.highlights import Highlighted
+from eamodel.drawing.diagram.labels import with_label_placed
 from eamodel.drawing.diagram.lettering import Font
-from eamodel.drawing.diagram.lines import draw_lines
+from eamodel.drawing.diagram.lines import draw_lines, lay
+from eamodel.drawing.diagram.plan import Plan
 from eamodel.drawing.diagram.sequence import draw_sequence
-from eamodel.drawing.diagram.shapes import draw_shape, settle, shape_group
+from eamodel.drawing.diagram.settling import settle
+from eamodel.drawing.diagram.shapes import draw_shape, shape_group
 from eamodel.model.objects import Diagram
 from eamodel.model.sketch.data import Box, Shape, Sketch
 from eamodel.model.sketch.reader import read_sketch
@@ -54,10 +57,12 @@ def _draw(canvas: Canvas, sketch: Sketch) -> None:
     if sketch.is_sequence:
         draw_sequence(canvas, shapes, sketch.lines)
         return
+    tracks = lay(shapes, sketch.lines)
+    plan = Plan(shapes, (track.points for track in tracks))
     for shape in shapes:
         with shape_group(canvas, shape):
-            draw_shape(canvas, shape)
-    draw_lines(canvas, shapes, sketch.lines, sketch.has_crows_feet)
+            draw_shape(canvas, with_label_placed(shape, plan))
+    draw_lines(canvas, plan, shapes, tracks, sketch.has_crows_feet)
 
 
 def _draw_lanes(canvas: Canvas, sketch: Sketch, shapes: Sequence[Shape]) -> None:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from eamodel.drawing.diagram.canvas import path_through, short
@@ -10,9 +10,14 @@ from eamodel.drawing.diagram.notations import Outline
 from eamodel.model.sketch.data import Box, Line, Point, Routing
 
 _LOOP = 24
+_HALVINGS = 16
 _CORNER_RADIUS = 8
 #: How far a point is from a shape's centre, in units that make its outline 1.
-_NORMS = {"box": max, "ellipse": math.hypot, "diamond": lambda x, y: x + y}
+_NORMS: dict[Outline, Callable[[float, float], float]] = {
+    "box": max,
+    "ellipse": math.hypot,
+    "diamond": lambda x, y: x + y,
+}
 
 
 class Target(NamedTuple):
@@ -34,7 +39,7 @@ class Target(NamedTuple):
         x, y = self.box.centre
         across = abs(point.x - x) / (self.box.width / 2 or 1e-9)
         down = abs(point.y - y) / (self.box.height / 2 or 1e-9)
-        return bool(_NORMS[self.outline](across, down) <= 1 + 1e-9)
+        return _NORMS[self.outline](across, down) <= 1 + 1e-9
 
     def exit(self, inside: Point, toward: Point) -> Point:
         """Where the line from a point in the shape to one beyond it crosses the outline."""
@@ -45,7 +50,7 @@ class Target(NamedTuple):
             x, y = self.box.centre
             level = Point(inside.x, y) if abs(inside.x - toward.x) < 1 else Point(x, inside.y)
             inside = level if self.covers(level) else self.box.centre
-        for _ in range(16):
+        for _ in range(_HALVINGS):
             middle = between(inside, toward)
             inside, toward = (middle, toward) if self.covers(middle) else (inside, middle)
         return inside
@@ -80,35 +85,28 @@ def _nearest_on_border(box: Box, point: Point) -> Point:
 
 def route(line: Line, source: Target, target: Target) -> list[Point]:
     """The corners of a line, from its source to its target. There are at least two."""
-    bends = list(line.bends)
-    is_square = line.routing in ("square", "rounded")
+    bends, is_square = list(line.bends), line.routing in ("square", "rounded")
     if line.source.shape == line.target.shape:
         bends, is_square = [bend for bend in bends if not source.box.holds(bend)], True
-        bends = bends if len(bends) > 1 else _loop(source.box)
+        bends = bends if len(bends) > 1 else _loop(source)
     elif not bends and (nested := _nested(source, target)):
         return nested
     elif is_square and not bends:
         bends = _square_bends(source, target, line.leaves_sideways)
-    # Bends that a shape has been moved or grown over are not seen.
-    while (
-        len(bends) > 1
-        and source.box.holds(bends[0])
-        and not source.box.holds(bends[1])
-        and not is_square
-    ):
-        bends.pop(0)
+    start, end = source.aim, target.aim
     if is_square:
         start, end = _square_aim(source, bends[0]), _square_aim(target, bends[-1])
-        bends = [b for b in bends if not _hides(source, target, b)]
-    else:
-        start, end = source.aim, target.aim
+    bends = [bend for bend in bends if not _hides(source, target, bend)]
     first = source.exit(start, bends[0] if bends else end)
     last = target.exit(end, bends[-1] if bends else start)
     points = [first]
     for point in (*bends, last):
         if math.dist(point, points[-1]) > 1:
             points.append(point)
-    return points if len(points) > 1 else [first, last]
+    if len(points) == 1:
+        return [first, last]
+    # Stored bends stay even where the line runs straight, since they decide where its name is.
+    return points if line.bends else _without_straight_corners(points)
 
 
 def _hides(source: Target, target: Target, bend: Point) -> bool:
@@ -119,9 +117,11 @@ def _hides(source: Target, target: Target, bend: Point) -> bool:
     )
 
 
-def _loop(box: Box) -> list[Point]:
-    x, spread = box.right + _LOOP, min(box.height / 4, 10)
-    return [Point(x, box.centre.y - spread), Point(x, box.centre.y + spread)]
+def _loop(end: Target) -> list[Point]:
+    box = end.box
+    half = min(box.height / 4, 10)
+    y = min(max(end.aim.y, box.y + half), box.bottom - half)
+    return [Point(box.right + _LOOP, y - half), Point(box.right + _LOOP, y + half)]
 
 
 def _nested(source: Target, target: Target) -> list[Point]:
@@ -149,44 +149,22 @@ def _square_aim(end: Target, bend: Point) -> Point:
 def _square_bends(source: Target, target: Target, leaves_sideways: bool | None) -> list[Point]:
     """Bends for a square route that has none stored."""
     one, other, start, end = source.box, target.box, source.aim, target.aim
-    x = (max(one.x, other.x) + min(one.right, other.right)) / 2
-    y = (max(one.y, other.y) + min(one.bottom, other.bottom)) / 2
-    apart_across = one.right < other.x or other.right < one.x
-    apart_down = one.bottom < other.y or other.bottom < one.y
-    if not apart_down:
-        return [
-            Point(
-                x,
-                next(
-                    (
-                        p.y
-                        for p in (start, end)
-                        if one.y <= p.y <= one.bottom and other.y <= p.y <= other.bottom
-                    ),
-                    y,
-                ),
-            )
-        ]
-    if not apart_across:
-        return [
-            Point(
-                next(
-                    (
-                        p.x
-                        for p in (start, end)
-                        if one.x <= p.x <= one.right and other.x <= p.x <= other.right
-                    ),
-                    x,
-                ),
-                y,
-            )
-        ]
+    # Where the two are apart, these are the sides of the gap between them.
+    left, right = max(one.x, other.x), min(one.right, other.right)
+    top, bottom = max(one.y, other.y), min(one.bottom, other.bottom)
+    x, y = (left + right) / 2, (top + bottom) / 2
+    tips = [shape.box.centre for shape in (source, target) if shape.outline != "box"]
+    aims = [*tips, start, end]
+    if top <= bottom:
+        return [Point(x, next((aim.y for aim in aims if top <= aim.y <= bottom), y))]
+    if left <= right:
+        return [Point(next((aim.x for aim in aims if left <= aim.x <= right), x), y)]
     if leaves_sideways:
         return [Point(x, start.y), Point(x, end.y)]
     return [Point(start.x, y), Point(end.x, y)]
 
 
-def without_straight_corners(points: Sequence[Point]) -> list[Point]:
+def _without_straight_corners(points: Sequence[Point]) -> list[Point]:
     """The same line, with only the corners at which it turns."""
     turns = (
         corner

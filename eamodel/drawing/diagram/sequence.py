@@ -6,19 +6,20 @@ from dataclasses import dataclass, replace
 
 from eamodel.drawing.diagram import captions, glyphs, strokes
 from eamodel.drawing.diagram.canvas import DASHED, WHITE, Canvas
-from eamodel.drawing.diagram.lines import draw_lines, line_group, rows_of
-from eamodel.drawing.diagram.notations import notation_of
+from eamodel.drawing.diagram.figure import Figure
+from eamodel.drawing.diagram.labels import rows_of, stored_box
+from eamodel.drawing.diagram.lines import draw_lines, lay, line_group
+from eamodel.drawing.diagram.plan import Plan
 from eamodel.drawing.diagram.shapes import draw_shape, shape_group
-from eamodel.model.sketch.data import Box, Line, Placing, Point, Shape
+from eamodel.model.sketch.data import Box, Line, Placing, Point
 
 _MESSAGES = ("message", "asynchronous message", "reply")
-_FRAMES = ("InteractionFragment", "Boundary")
 _NO_LIFELINES = (
-    *_FRAMES,
+    *("InteractionFragment", "Boundary", "DiagramFrame"),
     *("Note", "Text", "Constraint", "Hyperlink", "Legend", "DiagramDetails", "NavigationCell"),
     *("InteractionOccurrence", "InteractionState", "MessageEndpoint", "UMLDiagram"),
 )
-_HEAD, _FIGURE = 50, 36
+_HEAD = 50
 _STEP = 35
 _BAR = 10
 _SELF_WIDTH, _SELF_HEIGHT = 36, 15
@@ -68,15 +69,13 @@ def _activations(messages: Sequence[Line], levels: Sequence[float]) -> dict[int,
     return spans
 
 
-def _head(shape: Shape, created_at: float | None) -> Shape:
+def _head(shape: Figure, created_at: float | None) -> Figure:
     """The part of a lifeline that is drawn like any other shape."""
-    is_figure = notation_of(shape).text is captions.outside
-    height = _FIGURE if is_figure else _HEAD
-    top = shape.box.y if created_at is None else created_at - height / 2
-    return replace(shape, box=shape.box._replace(y=top, height=height), label=Placing(), markers=())
+    top = shape.box.y if created_at is None else created_at - _HEAD / 2
+    return replace(shape, box=shape.box._replace(y=top, height=_HEAD), label=Placing(), markers=())
 
 
-def draw_sequence(canvas: Canvas, shapes: Sequence[Shape], lines: Sequence[Line]) -> None:
+def draw_sequence(canvas: Canvas, shapes: Sequence[Figure], lines: Sequence[Line]) -> None:
     """Draw all of a sequence diagram."""
     messages = [line for line in lines if line.form in _MESSAGES]
     lifelines = {at: shape for at, shape in enumerate(shapes) if shape.form not in _NO_LIFELINES}
@@ -112,14 +111,15 @@ def draw_sequence(canvas: Canvas, shapes: Sequence[Shape], lines: Sequence[Line]
         with line_group(canvas, message):
             _draw_message(canvas, message, Point(sender.centre.x, y), receiver.centre.x, reach)
     ends = [heads.get(at, shape) for at, shape in enumerate(shapes)]
-    draw_lines(canvas, ends, (line for line in lines if line.form not in _MESSAGES))
+    tracks = lay(ends, (line for line in lines if line.form not in _MESSAGES))
+    draw_lines(canvas, Plan(ends, ()), ends, tracks)
 
 
 def _draw_lifeline(
-    canvas: Canvas, head: Shape, spans: Sequence[_Span], destroyed_at: float | None, bottom: float
+    canvas: Canvas, head: Figure, spans: Sequence[_Span], destroyed_at: float | None, bottom: float
 ) -> None:
     x, top = head.box.centre.x, head.box.bottom
-    top += (17 if notation_of(head).text is captions.outside else 0) + (16 if head.origin else 0)
+    top += 16 if head.origin else 0
     end = bottom if destroyed_at is None else destroyed_at + 16
     canvas.line((x, top), (x, end), stroke_dasharray=DASHED, stroke_width=1, stroke_opacity=0.7)
     for span in spans:
@@ -147,12 +147,10 @@ def _draw_message(
         rows = rows_of(label, max(abs(points[1].x - points[0].x) * 1.5, 260))
         width, height = captions.size_of(rows)
         if is_own:
-            centre = Point(points[1].x + 4 + width / 2, y + _SELF_HEIGHT / 2)
+            box = Box(points[1].x + 4, y + (_SELF_HEIGHT - height) / 2, width, height)
         else:
-            dx, dy = label.placing.offset
-            centre = Point((points[0].x + points[1].x) / 2 + dx, y - 8 + (height - 13) / 2 + dy)
-            if abs(centre.y - y) < height / 2:
-                centre = centre._replace(y=y - height / 2 - 1)
-        box = Box.around(centre, width, height)
+            box = stored_box("name", label, points, rows)
+            if not label.placing.is_dragged:
+                box = box._replace(y=y - height - 1)
         canvas.rectangle(box.inset(top=1, bottom=1), fill=WHITE, fill_opacity=0.8, stroke="none")
         canvas.rows(rows, box)

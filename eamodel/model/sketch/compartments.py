@@ -5,11 +5,12 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from eamodel.model import elements, kinds
+from eamodel.model.cache import derived
 from eamodel.model.sketch import rows
 from eamodel.model.sketch.data import Compartment, Entry, Look
 from eamodel.model.sketch.rows import Record
 from eamodel.model.sketch.styles import Options, Style, inner_values, number, paragraphs
-from eamodel.model.text import plain_text, style_values
+from eamodel.model.text import GUID, plain_text, style_values
 from eamodel.sources.snapshot import Snapshot
 
 #: By scope: its sign, and the switch that shows features of that scope.
@@ -43,6 +44,19 @@ def typed(name: str, type_: str) -> str:
     if not type_ or type_ == "<none>":
         return name
     return f"{name}: {type_}" if name else f":{type_}"
+
+
+@derived
+def _names_by_guid(snapshot: Snapshot) -> dict[str, str]:
+    known = elements.stored(snapshot)
+    return dict(zip(known["key"].tolist(), known["name"].tolist(), strict=True))
+
+
+def name_of(snapshot: Snapshot, value: str) -> str:
+    """The name of the element that a GUID refers to. Any other value stays as it is."""
+    if not re.fullmatch(rf"\{{?{GUID}\}}?", value):
+        return value
+    return _names_by_guid(snapshot).get(rows.guid_key(value), value)
 
 
 class Contents:
@@ -196,10 +210,11 @@ class Contents:
 
         if element["type"] == "UseCase":
             yield listed("extension points", _EXTENSION_POINT.findall(row["PDATA1"]))
-        if element["type"] == "Package" and options.on("ShowPackageContents"):
+        if element["type"] == "Package" and not row["NType"] and options.on("ShowPackageContents"):
             yield Compartment("", self._package_contents(number(row["PDATA1"])))
         if wanted("Tag", "ShowTags"):
-            yield listed("tags", (f"{name} = {value}" for name, value in self.tags(id_)), True)
+            tags = (f"{name} = {name_of(self._snapshot, value)}" for name, value in self.tags(id_))
+            yield listed("tags", tags, True)
         elif element["kind"] == "Requirement" and options.is_sysml:
             stated = (pair for pair in self.tags(id_) if pair[0].lower() in ("id", "text"))
             yield listed("", (f'{name} = "{value}"' for name, value in sorted(stated)), True)

@@ -15,6 +15,9 @@ class Point(NamedTuple):
     y: float
 
 
+ORIGIN = Point(0, 0)
+
+
 class Box(NamedTuple):
     """An upright rectangle."""
 
@@ -80,12 +83,17 @@ class Placing(NamedTuple):
     `reads` is 1 or -1 for a name that is read toward the connector's target or source.
     """
 
-    offset: Point = Point(0, 0)
+    offset: Point = ORIGIN
     width: int = 0
     height: int = 0
     is_hidden: bool = False
     reads: int = 0
     look: Look = Look()
+
+    @property
+    def is_dragged(self) -> bool:
+        """Whether the author moved it."""
+        return self.offset != ORIGIN
 
 
 class Entry(NamedTuple):
@@ -168,6 +176,7 @@ class Shape:
     image: str = ""
     as_rectangle: bool | None = None
     is_abstract: bool = False
+    is_instance: bool = False
     is_vertical: bool = False
     owner_id: int | None = None
     classifier_guid: str = ""
@@ -178,7 +187,7 @@ class End(NamedTuple):
     """An end of a line. It aims at `offset` from the centre of the shape at index `shape`."""
 
     shape: int
-    offset: Point = Point(0, 0)
+    offset: Point = ORIGIN
     is_pointed_at: bool = False
     aggregation: Literal["", "shared", "composite"] = ""
     multiplicity: str = ""

@@ -28,9 +28,9 @@ def partitions(xrefs: Iterable[Record]) -> tuple[Band, ...]:
     return tuple(Band(name, number(size)) for name, size in reversed(found))
 
 
-def legend(xrefs: Iterable[Record]) -> tuple[str, tuple[Swatch, ...]]:
-    """The title and the rows of a legend."""
-    title, swatches = "Legend", []
+def legend(xrefs: Iterable[Record]) -> tuple[str, str, tuple[Swatch, ...]]:
+    """The title, the background and the rows of a legend."""
+    title, fill, swatches = "Legend", "", []
     entries = custom_properties(_descriptions(xrefs, "CustomProperties"))
     for entry in sorted(
         entries, key=lambda entry: (entry["TYPE"] == "LEGEND_LINESTYLE", number(entry["PRMT"]))
@@ -38,6 +38,7 @@ def legend(xrefs: Iterable[Record]) -> tuple[str, tuple[Swatch, ...]]:
         values = style_values(entry["VALU"])
         if entry["TYPE"] == "LEGEND_STYLE_SETTINGS":
             title = values.get("#TITLE#", entry["NAME"])
+            fill = colour(values.get("#BACKGROUNDCOLOR#"))
         elif entry["TYPE"].startswith("LEGEND_"):
             look = Look(
                 fill=colour(values.get("#Back_Ground_Color#")),
@@ -46,7 +47,7 @@ def legend(xrefs: Iterable[Record]) -> tuple[str, tuple[Swatch, ...]]:
             )
             label = values.get("#Display_Value#") or entry["NAME"]
             swatches.append(Swatch(label, look, entry["TYPE"] == "LEGEND_LINESTYLE"))
-    return title, tuple(swatches)
+    return title, fill, tuple(swatches)
 
 
 def swimlanes(xrefs: Iterable[Record]) -> tuple[Band, ...]:

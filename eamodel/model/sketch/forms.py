@@ -23,7 +23,7 @@ _BY_NUMBER = {
     },
     "Event": {0: "SendEvent", 1: "ReceiveEvent", 2: "TimeEvent"},
     "Text": {18: "DiagramDetails", 19: "Hyperlink", 76: "Legend", 82: "NavigationCell"},
-    "Package": {20: "Component"},
+    "Package": {20: "PackagingComponent"},
 }
 _OPERATORS = (
     *("alt", "opt", "break", "par", "loop", "critical"),
@@ -89,6 +89,8 @@ def form_of(element: Record, row: Record, tags: Mapping[str, str], notation: str
             return Form(f"Robustness {stereotype}", without(stereotype), markers=markers)
         if stereotype.startswith("wireframe"):
             return Form("Text" if type_ == "Text" else type_, without("wireframe"))
+        if stereotype == "document" and type_ == "Artifact":
+            return Form(type_, without(stereotype), markers=markers)
     if element["kind"] in ("Table", "View", "Enumeration"):
         return Form(element["kind"], without(element["kind"].lower()), markers=markers)
     if type_ == "InteractionFragment":

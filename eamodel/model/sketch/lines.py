@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from eamodel.model import connectors, diagrams, kinds
+from eamodel.model import connectors, diagrams, kinds, xref
+from eamodel.model.cache import derived
 from eamodel.model.sketch import rows
-from eamodel.model.sketch.compartments import sign, typed
+from eamodel.model.sketch.compartments import name_of, sign, typed
 from eamodel.model.sketch.data import End, Label, Line, Look, Point, Routing, Slot
 from eamodel.model.sketch.rows import Record
 from eamodel.model.sketch.styles import Options, Style, colour, number, placing
@@ -76,8 +77,24 @@ def read_lines(
         belongs = is_message == options.is_sequence or row["Connector_Type"] == "NoteLink"
         if belongs and source is not None and target is not None:
             meaning = meanings[row["Connector_ID"]]
+            if row["Connector_Type"] == "InformationFlow":
+                row["Name"] = ", ".join(filter(None, [row["Name"], *_conveyed(snapshot, row)]))
             lines.append(_line(meaning, row, link, (source, target), options))
     return tuple(lines)
+
+
+@derived
+def _conveyed_by_flow(snapshot: Snapshot) -> dict[str, list[str]]:
+    items: dict[str, list[str]] = {}
+    for owner, role, target in xref.references(snapshot).itertuples(index=False):
+        if role == "conveyed":
+            items.setdefault(owner, []).append(target)
+    return items
+
+
+def _conveyed(snapshot: Snapshot, row: Record) -> list[str]:
+    guids = _conveyed_by_flow(snapshot).get(rows.guid_key(row["ea_guid"]), ())
+    return [name for guid in guids if (name := name_of(snapshot, guid)) != guid]
 
 
 def _line(
@@ -88,10 +105,13 @@ def _line(
     geometry = style_values(link.get("Geometry") or (row["PDATA5"] if is_message else ""))
     form, keywords = _form(meaning, row)
     texts = _texts(row, () if options.on("HideConnStereotype") else keywords, options)
+    if form == "BPMN sequence flow" and geometry.get(_SLOTS["target role"]):
+        # BPMN's own drawing routine writes the name there.
+        texts = {"target role": texts["name"], "keywords": texts["keywords"]}
     labels = {
         slot: Label(text, placed)
         for slot, text in texts.items()
-        if text and not (placed := placing(geometry.get(_SLOTS[slot], ""))).is_hidden
+        if text.strip() and not (placed := placing(geometry.get(_SLOTS[slot], ""))).is_hidden
     }
     source, target = _ends(meaning, row, geometry, shapes)
     bends = tuple(Point(int(x), -int(y)) for x, y in _BEND.findall(link.get("Path", "")))
@@ -186,10 +206,9 @@ def _texts(row: Record, keywords: tuple[str, ...], options: Options) -> dict[Slo
             name,
             row["PDATA1"] if is_transition and row["PDATA1"] != name else "",
             _guard(row["PDATA2"]),
+            f"/{row['PDATA3'].strip()}" if is_transition and row["PDATA3"] else "",
         )
         name = " ".join(filter(None, parts))
-        if is_transition and row["PDATA3"]:
-            name = f"{name}\n/{row['PDATA3']}".strip()
     source_role, target_role = (
         row[f"{end}Role"]
         and ("" if options.on("HideQuals") else sign(row[f"{end}Access"])) + row[f"{end}Role"]

@@ -152,7 +152,8 @@ class ShapeReader:
             bands=decorations.partitions(self._xrefs[rows.guid_key(element["guid"])]),
             image=decorations.image(self._snapshot, image_id) if image_id else "",
             as_rectangle=bool(number(style["UCRect"])) if "UCRect" in style else None,
-            is_abstract=bool(number(row["Abstract"])),
+            is_abstract=bool(number(row["Abstract"])) and not element["is_archimate"],
+            is_instance=form.name == "Object" and not options.is_interaction,
             is_vertical=bool(number(style.get("VPartition"))),
             owner_id=element["parent_id"],
             classifier_guid=self._related.get(element["classifier_id"], {}).get("guid", ""),
@@ -201,11 +202,26 @@ class ShapeReader:
             italic=bool(number(style.get("italic"))),
         )
 
+    def _is_frame(self, row: Record) -> bool:
+        """EA stores a diagram's frame as a placement of the diagram's owner."""
+        diagram = self._options.row
+        is_own_package = (
+            row["Object_Type"] == "Package" and number(row["PDATA1"]) == diagram["Package_ID"]
+        )
+        return self._options.on("SF") and (
+            is_own_package or row["Object_ID"] == diagram["ParentID"]
+        )
+
     def _with_own_text(self, shape: Shape, row: Record) -> Shape:
         """Some forms show a text that is neither their name nor their notes."""
+        if self._is_frame(row):
+            frame = Shape(shape.element_id, shape.guid, "DiagramFrame", row["Name"], shape.box)
+            return replace(frame, variant=self._options.kind, bands=shape.bands)
         if shape.form == "Legend":
-            title, swatches = decorations.legend(self._xrefs[rows.guid_key(shape.guid)])
-            return replace(shape, name=title, swatches=swatches)
+            title, fill, swatches = decorations.legend(self._xrefs[rows.guid_key(shape.guid)])
+            return replace(
+                shape, name=title, look=shape.look._replace(fill=fill), swatches=swatches
+            )
         if shape.form == "DiagramDetails":
             diagram = self._options.row
             facts = {"Name": "Name", "Author": "Author", "Version": "Version"}

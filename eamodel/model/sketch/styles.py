@@ -11,7 +11,20 @@ from eamodel.model.text import plain_text, style_values
 Style = Mapping[str, str]
 
 _NUMBER = re.compile(r"\s*-?\d{1,10}")
-_PIXELS_PER_TENTH_POINT = 96 / 72 / 10
+_PIXELS_PER_TENTH_POINT = 0.13
+_FRAME_KINDS = {
+    "BlockDefinition": "bdd",
+    "InternalBlock": "ibd",
+    "Parametric": "par",
+    "Requirement": "req",
+    "Statechart": "stm",
+    "Activity": "act",
+    "Sequence": "sd",
+    "Use Case": "uc",
+    "Package": "pkg",
+    "Logical": "class",
+    "Component": "cmp",
+}
 _READS = {1: 1, -1: -1, 2: -1}
 _OPENING_TAGS = re.compile(r"\s*(?:<(?:a|b|i|u|font)\b[^<>]*>\s*)+")
 _FONT_COLOUR = re.compile(r'color="(#[0-9A-Fa-f]{6})"')
@@ -105,6 +118,17 @@ class Options:
         return bool(self.row["Diagram_Type"] == "Sequence")
 
     @property
+    def is_interaction(self) -> bool:
+        """Whether it is a sequence or a communication diagram."""
+        return self.row["Diagram_Type"] in ("Sequence", "Collaboration")
+
+    @property
     def is_sysml(self) -> bool:
         """Whether it is one of SysML's kinds of diagram."""
         return self.values.get("MDGDgm", "").startswith("SysML")
+
+    @property
+    def kind(self) -> str:
+        """The short name of its kind, as in the tag of a frame."""
+        name = self.values.get("MDGDgm", "").rpartition("::")[2]
+        return _FRAME_KINDS.get(name) or _FRAME_KINDS.get(self.row["Diagram_Type"], "")

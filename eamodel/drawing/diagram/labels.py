@@ -1,0 +1,148 @@
+"""The labels of lines, and of shapes too small to hold their names.
+
+A label that its author dragged stays there. Any other starts where EA would put it, and makes
+way if that place is taken.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from eamodel.drawing.diagram import captions, strokes
+from eamodel.drawing.diagram.canvas import PEN, Canvas
+from eamodel.drawing.diagram.captions import Row, label_rows, size_of
+from eamodel.drawing.diagram.figure import Figure, Side
+from eamodel.drawing.diagram.lettering import EA_SIZE, Font
+from eamodel.drawing.diagram.notations import notation_of
+from eamodel.drawing.diagram.plan import Plan, crosses
+from eamodel.drawing.diagram.routes import between, direction, middle_segment
+from eamodel.drawing.diagram.shapes import caption_of
+from eamodel.model.sketch.data import Box, Label, Point, Slot
+
+WIDEST = 150
+_ROW = 14
+_MIDDLE_SLOTS = ("name", "keywords")
+_READING_MARK = "||M8 -3.5L0 0L8 3.5Z"
+
+
+def rows_of(label: Label, widest: float = WIDEST) -> list[Row]:
+    """The rows of a line's label."""
+    return label_rows(label.text, Font().styled(label.placing.look), label.placing, widest)
+
+
+def stored_box(slot: Slot, label: Label, points: Sequence[Point], rows: Sequence[Row]) -> Box:
+    """Where EA has a label: it finds a place for the text as one row, then adds the offset."""
+    (width, height), placing = size_of(rows), label.placing
+    if not placing.width:
+        return Box.around(_usual_centre(slot, points, width, height), width, height)
+    unwrapped = max(map(Font(EA_SIZE).width, label.text.splitlines()))
+    unwrapped = unwrapped if len(rows) > 1 else placing.width
+    x, y = _usual_centre(slot, points, unwrapped, _ROW)
+    left = x + placing.offset.x + (placing.width - unwrapped - width) / 2
+    return Box(left, y + placing.offset.y - _ROW / 2 + 0.5, width, height)
+
+
+def _usual_centre(slot: Slot, points: Sequence[Point], width: float, height: float) -> Point:
+    if slot in _MIDDLE_SLOTS:
+        x, y = between(*middle_segment(points))
+        return Point(x, y - height / 2 - 1 if slot == "name" else y + height / 2 + 2)
+    tip, (dx, dy) = _end_of(slot, points)
+    side = -1 if slot.endswith("role") else 1
+    if abs(dx) >= abs(dy):
+        return Point(
+            tip.x + (width / 2 + 2) * (1 if dx > 0 else -1), tip.y + side * (height / 2 + 4)
+        )
+    return Point(tip.x + side * (width / 2 + 6), tip.y + (height / 2 + 4) * (1 if dy > 0 else -1))
+
+
+def _end_of(slot: Slot, points: Sequence[Point]) -> tuple[Point, Point]:
+    """The tip that a label belongs to, and the direction in which the line leaves it."""
+    tip, behind = (points[0], points[1]) if slot.startswith("source") else (points[-1], points[-2])
+    return tip, direction(tip, behind)
+
+
+def _other_places(slot: Slot, box: Box, points: Sequence[Point]) -> Iterator[Box]:
+    """Along the middle of the line or, for the label of an end, on either side of that end."""
+    if slot in _MIDDLE_SLOTS:
+        start, end = middle_segment(points)
+        middle = between(start, end)
+        for part in (0.38, 0.62, 0.26, 0.74):
+            x, y = between(start, end, part)
+            yield box._replace(x=box.x + x - middle.x, y=box.y + y - middle.y)
+        return
+    tip, (dx, dy) = _end_of(slot, points)
+    along = (abs(dx) * box.width + abs(dy) * box.height) / 2 + 3
+    aside = (abs(dy) * box.width + abs(dx) * box.height) / 2 + 5
+    usual = 1 if (box.centre.y - tip.y) * dx - (box.centre.x - tip.x) * dy > 0 else -1
+    for further, side in itertools.product((0, 12), (usual, -usual)):
+        out = along + further
+        centre = Point(tip.x + dx * out - dy * aside * side, tip.y + dy * out + dx * aside * side)
+        yield Box.around(centre, box.width, box.height)
+
+
+def draw_label(
+    canvas: Canvas, plan: Plan, slot: Slot, label: Label, points: Sequence[Point]
+) -> None:
+    """Write one label of a line."""
+    rows = rows_of(label)
+    box = stored_box(slot, label, points, rows)
+    if label.placing.is_dragged:
+        plan.take(box)
+    else:
+        choices = itertools.chain([box], _other_places(slot, box, points))
+        box = plan.claim(choices, on_a_line=slot in _MIDDLE_SLOTS)
+    if any(crosses(box, *segment) for segment in itertools.pairwise(points)):
+        canvas.rectangle(box, fill=plan.colour_at(box.centre), fill_opacity=0.9)
+    canvas.rows(rows, box)
+    if label.placing.reads and slot == "name":
+        dx, dy = direction(*middle_segment(points)[:: label.placing.reads])
+        if abs(dx) >= abs(dy):
+            tip = Point(box.right + 12 if dx > 0 else box.x - 12, box.centre.y)
+        else:
+            tip = Point(box.centre.x, box.bottom + 10 if dy > 0 else box.y - 10)
+        strokes.draw_head(canvas, _READING_MARK, tip, box.centre, PEN)
+
+
+def with_label_placed(figure: Figure, plan: Plan) -> Figure:
+    """A figure whose name, if that is written beside it, has found a free place."""
+    notation, box = notation_of(figure), figure.box
+    rows = (
+        captions.outside_rows(caption_of(figure, box)) if notation.text is captions.outside else []
+    )
+    if not rows:
+        return figure
+    width, height = size_of(rows)
+    if figure.label.is_dragged:
+        plan.take(captions.outside_box(figure, width, height))
+        return figure
+    if notation.holds_its_name:
+        return figure
+    above, below, level = box.y - height - 1, box.bottom + 2, box.centre.y - height / 2
+    left, right, middle = box.x - width - 3, box.right + 3, box.centre.x - width / 2
+    corners: dict[Side, list[tuple[float, float]]] = {
+        "below": [
+            (middle, below),
+            (middle, above),
+            (right, level),
+            (left, level),
+            (right, below),
+            (left, below),
+        ],
+        "above": [(middle, above), (right, above), (left, above)],
+        "right": [
+            (right, level),
+            (right, above + 5),
+            (right, below - 5),
+            (box.x + 3, above),
+            (box.x + 3, below),
+        ],
+        "left": [
+            (left, level),
+            (left, above + 5),
+            (left, below - 5),
+            (box.right - width - 3, above),
+            (box.right - width - 3, below),
+        ],
+    }
+    place = plan.claim(Box(x, y, width, height) for x, y in corners[figure.faces])
+    return replace(figure, label_box=place)
