@@ -26,8 +26,10 @@ def run(options: Namespace) -> None:
     from eamodel.analysis.assess import assess
 
     pricing = _change.pricing(options)
+    before, after = _change.sides(options, _shared.operands(options))
     result = assess(
-        *_change.sides(options, _shared.operands(options)),
+        before,
+        after,
         depth=options.depth,
         owner_tag=options.owner_tag,
         **_change.comparison(options),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from eamodel.analysis.assess import tables
@@ -58,7 +59,7 @@ def assess(
     >>> "REQ-09 Refund promptly" in set(change.requirements["name"])
     True
     """
-    if depth is not None and not (pd.api.types.is_integer(depth) and depth >= 1):
+    if depth is not None and not (isinstance(depth, int | np.integer) and depth >= 1):
         raise InputError(f"depth is a whole number from 1 up, or None, not {depth!r}.")
     norms, chain = resolve_norms(norms, rate), chain if isinstance(chain, str) else list(chain)
     difference = gap(before, after, key=key, pairs=pairs, ignore=ignore, include=include)

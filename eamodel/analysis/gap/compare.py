@@ -151,7 +151,7 @@ class _Comparison:
     def _lines(self, connectors: pd.DataFrame) -> Parts:
         """A line without a direction goes with a note, or else with a new or retired end."""
         is_note, pairing = self.sides.flags("is_annotation"), self.pairing
-        claim = pairing.is_compared * (1 + pairing.is_unpaired + 2 * is_note)
+        claim = np.where(pairing.is_compared, 1 + pairing.is_unpaired + 2 * is_note, 0)
         owners = relationships.owners(connectors, claim)
         return relationships.relationship_parts(self.reader, connectors, owners)
 

@@ -76,9 +76,9 @@ class _Finder:
         side, key = self._side, str(ref).strip("{} ").upper()
         if key and key in self._keys:
             nodes = np.asarray(self._keys.get_indexer_for([key]), dtype=np.int64)
-            return nodes[self._is_here[nodes]]
+            return np.compress(self._is_here[nodes], nodes)
         nodes = side.shifted(references.matches(side.model.snapshot, "element", ref))
         if isinstance(ref, str) and not self._is_here[nodes].any():
             rows = references.matches(side.model.snapshot, "diagram", ref)
             nodes = side.diagrams(side.model.diagrams["id"].take(rows))
-        return nodes[self._is_here[nodes]]
+        return np.compress(self._is_here[nodes], nodes)

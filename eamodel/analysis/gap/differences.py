@@ -57,10 +57,12 @@ class Differ:
 
     def properties(self, aspects: Mapping[str, Mapping[str, Field]]) -> Iterator[pd.DataFrame]:
         """The differences in the paired nodes' own fields."""
+        pairs = self._pairing.pairs
         for aspect, fields in aspects.items():
             for name, field in fields.items():
-                rows, values = self._edits(field, *self._pairing.pairs)
-                yield _rows(rows, aspect=aspect, property=name, **values)
+                rows, values = self._edits(field, *pairs)
+                if len(rows):
+                    yield _rows(rows, aspect=aspect, property=name, **values)
 
     def parts(self, parts: Parts, among: Mask | None = None) -> Iterator[pd.DataFrame]:
         """The parts that were added, removed or edited."""
@@ -146,10 +148,10 @@ class Differ:
         partner = np.full(len(parts.owner), -1)
         partner[before], partner[after] = after, before
         alone = np.flatnonzero(holders.is_compared & (partner < 0))
-        values, aspect = pick(parts.value, alone), parts.aspect
-        yield _one_sided(
-            holders.node[alone], parts.is_after[alone], values, aspect=aspect, item=item(alone)
-        )
+        aspect = parts.aspect
+        if len(alone):
+            node, values = holders.node[alone], pick(parts.value, alone)
+            yield _one_sided(node, parts.is_after[alone], values, aspect=aspect, item=item(alone))
         fields = dict(parts.fields)
         if parts.order is not None:
             fields["order"] = self._order(parts, holders, partner >= 0)
@@ -184,6 +186,8 @@ class Differ:
         keys = field.keys(self._identity)
         differs = keys[before] != keys[after]
         before, after = before[differs], after[differs]
+        if not len(after):
+            return after, {}
         old, new = _texts(field.shown.take(before)), _texts(field.shown.take(after))
         if (look_alike := old == new).any():
             old += self._distinction(field, before).where(look_alike, "")

@@ -71,7 +71,8 @@ class Matcher:
             is_shared = links.duplicated("before", keep=False) | links.duplicated(
                 "after", keep=False
             )
-            self._pairing.add(*links[~is_shared].to_numpy().T, "trace")
+            before, after = links[~is_shared].to_numpy().T
+            self._pairing.add(before, after, "trace")
 
     def _by_key(self, tag: str) -> None:
         def values(side: Side) -> pd.DataFrame:

@@ -95,7 +95,8 @@ class Parts:
 
 def prefixed(prefix: str, texts: pd.Series, suffix: str = "") -> pd.Series:
     """Texts between a prefix and a suffix, and nothing for the blank ones."""
-    return concatenate(prefix, texts, suffix).where(texts != "", "")
+    is_filled = texts != ""
+    return concatenate(prefix, texts, suffix).where(is_filled, "") if is_filled.any() else texts
 
 
 def _property_name(column: str) -> str:

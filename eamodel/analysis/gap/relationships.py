@@ -40,7 +40,7 @@ def connector_rows(sides: Sides) -> pd.DataFrame:
             reliance = np.zeros(len(rows), dtype=np.int64)
             np.maximum.at(reliance, position, strength * is_dependent)
             rows[end], rows[f"{end}_reliance"] = side.elements(rows[f"{end}_id"]), reliance
-            rows[f"{end}_is_whole"] = rows["whole_id"].eq(ids).fillna(False).astype(bool)
+            rows[f"{end}_is_whole"] = rows["whole_id"].to_numpy(dtype=np.int64, na_value=0) == ids
         return rows
 
     return sides.stack(of)

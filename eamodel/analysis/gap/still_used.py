@@ -29,12 +29,13 @@ def still_used(pairing: Pairing) -> pd.DataFrame:
     remains = (is_untouched & sides.is_transition) | _is_still_named(pairing, rows)
     rows = rows.assign(link_remains=remains)
     # A weak link, such as an actor's, that went with the element leaves nothing in need.
-    rows = rows[remains | ~rows["weak"]].reset_index(drop=True)
-    return rows.assign(replaced_by=_replacements(pairing, rows).mask(rows["link_remains"], ""))
+    rows = rows.query("link_remains or not weak").reset_index(drop=True)
+    rows["replaced_by"] = _replacements(pairing, rows).mask(rows["link_remains"], "")
+    return rows
 
 
 def _replacements(pairing: Pairing, uses: pd.DataFrame) -> pd.Series:
-    """What each dependent has newly come to rely on, in the same way."""
+    """What each dependent has newly come to rely on, of the same type and in the same way."""
     sides, identity = pairing.sides, pairing.identity()
 
     def of(side: Side) -> pd.DataFrame:
@@ -46,7 +47,10 @@ def _replacements(pairing: Pairing, uses: pd.DataFrame) -> pd.Series:
 
     rows = sides.stack(of)
     both = pd.concat([rows, uses], ignore_index=True)
-    ways = pd.Series(digest(identity[both["dependent"]], both["relationship"], both["detail"]))
+    kinds = pick(sides.nodes["kind"], both["supplier"].to_numpy())
+    ways = pd.Series(
+        digest(identity[both["dependent"]], both["relationship"], both["detail"], kinds)
+    )
     rows["way"] = ways[: len(rows)]
     links = digest(rows["way"].to_numpy(), identity[rows["supplier"]])
     added = rows[rows["is_after"] & ~np.isin(links, links[~rows["is_after"]])]

@@ -28,7 +28,8 @@ def _crossing(sides: Sides, one: Integers, other: Integers) -> pd.DataFrame:
         pd.DataFrame({"before": as_is[old], "after": new})[(as_is[old] >= 0) & is_to_be[new]]
         for old, new in ((one, other), (other, one))
     ]
-    return pd.concat(found).reset_index(names="row")
+    links: pd.DataFrame = pd.concat(found)
+    return links.reset_index(names="row")
 
 
 def successions(sides: Sides, connectors: pd.DataFrame) -> pd.DataFrame:
@@ -45,7 +46,7 @@ def successions(sides: Sides, connectors: pd.DataFrame) -> pd.DataFrame:
         digest(links["after"].to_numpy(), links["before"].to_numpy()),
         digest(inherited["after"].to_numpy(), inherited["inherited"].to_numpy()),
     )
-    return links[~is_inherited]
+    return links.iloc[np.flatnonzero(~is_inherited)]
 
 
 def still_in_use(sides: Sides, connectors: pd.DataFrame, traced: pd.DataFrame) -> Mask:
@@ -56,7 +57,7 @@ def still_in_use(sides: Sides, connectors: pd.DataFrame, traced: pd.DataFrame) -
     after = sides.after
     placed, implicit = after.model.placements, after.model.dependencies
     implicit = implicit[~implicit["origin"].isin(["connector", "link in notes"])]
-    lines = connectors.drop(index=traced["row"]).query("relationship != 'note link'")
+    lines = connectors.drop(index=traced["row"].tolist()).query("relationship != 'note link'")
     is_used[_crossing(sides, *ends(lines))["before"]] = True
     as_is = _as_is_nodes(sides)
     for users, used in (

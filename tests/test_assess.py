@@ -1,0 +1,145 @@
+import pytest
+
+import eamodel as ea
+from eamodel.analysis import separate_walks
+from eamodel.cli import main
+from sample_models.builder import ModelBuilder
+
+
+def small_shop(*, edit=None, without=()):
+    """Two requirements, each with a realizer and a test. Portal needs Checkout, which needs Tax."""
+    b, made = ModelBuilder(), {}
+    types = {"R1": "Requirement", "R2": "Requirement", "T1": "UseCase", "T2": "UseCase"}
+    for name in ("R1", "R2", "T1", "T2", "Checkout", "Search", "Tax", "Portal"):
+        if name not in without:
+            made[name] = b.element(
+                name,
+                types.get(name, "Component"),
+                stereotype="testcase" * (name in ("T1", "T2")),
+                tags={"Owner": f"{name} team"},
+                **(edit or {}).get(name, {}),
+            )
+    for source, target, type_, stereotype in (
+        ("Checkout", "R1", "Realisation", ""),
+        ("Search", "R2", "Realisation", ""),
+        ("T1", "R1", "Dependency", "verify"),
+        ("T2", "R2", "Dependency", "verify"),
+        ("Checkout", "Tax", "Dependency", ""),
+        ("Portal", "Checkout", "Dependency", ""),
+    ):
+        if {source, target} <= made.keys() and (source, target) not in without:
+            b.connect(made[source], made[target], type_, stereotype=stereotype)
+    for name in ("Portal", "Search"):
+        diagram = b.diagram(f"{name} view")
+        if name in made:
+            b.place(diagram, made[name])
+    b.add("t_objecttests", Object_ID=made["Portal"].id, Test="Loads", TestClass=3, Status="Pass")
+    return b
+
+
+@pytest.fixture
+def assessed(built):
+    return lambda options=None, **change: ea.assess(
+        built(small_shop()), built(small_shop(**change)), **(options or {})
+    )
+
+
+def column(frame, name="reason", key="name"):
+    return dict(zip(frame[key], frame[name], strict=True))
+
+
+def test_an_edit_is_followed_to_tests_diagrams_owners_and_hours(assessed):
+    change = assessed(edit={"Tax": {"notes": "New rates"}})
+    assert column(change.affected, "depth") == {"Checkout": 1, "Portal": 2}
+    assert column(change.requirements) == {
+        "R1": "its design is affected: Tax → Checkout (dependency)"
+    }
+    assert set(change.tests["test"]) == {"T1", "Loads"}
+    assert column(change.diagrams) == {"Portal view": "Portal is affected"}
+    assert set(change.owners["owner"]) == {
+        *(f"{name} team" for name in ("Tax", "Checkout", "Portal", "R1", "T1")),
+        "(no owner)",
+    }
+    counts = ["affected_elements", "directly_affected", "suspect_requirements", "tests", "diagrams"]
+    assert change.table[["name", *counts]].to_numpy().tolist() == [["Tax", 2, 1, 1, 2, 1]]
+    assert change.hours == pytest.approx((16 + 8 + 2 + 0.25) * 1.55 * 1.15)
+    assert ea.estimate(change, rate=2).cost == pytest.approx(2 * change.hours)
+
+
+def test_a_retired_element_is_followed_through_the_old_model(assessed):
+    change = assessed(without=["Tax"])
+    assert column(change.table, "status") == {"Tax": "retired", "Checkout": "changed"}
+    assert column(change.table, "affected_elements")["Tax"] == 2
+    assert column(change.affected, "depth") == {"Portal": 1}
+
+
+def test_a_retired_realizer_breaks_its_link_and_the_coverage(assessed):
+    change = assessed(without=["Search"])
+    assert change.links[["status", "requirement", "element"]].to_numpy().tolist() == [
+        ["broken", "R2", "Search"]
+    ]
+    assert change.requirements[["status_before", "status_after", "reason"]].to_numpy().tolist() == [
+        ["covered", "not realized", "Search is retired"]
+    ]
+    assert list(change.tests["test"]) == ["T2"]
+    assert list(change.diagrams["name"]) == ["Search view"]
+
+
+def test_a_removed_link_is_reported(assessed):
+    change = assessed(without=[("Search", "R2")])
+    assert column(change.links, "status", "element") == {"Search": "removed"}
+
+
+def test_a_reworded_requirement_makes_its_links_suspect(assessed):
+    change = assessed(edit={"R2": {"notes": "Also by voice"}})
+    assert column(change.links, "status", "element") == {"Search": "suspect", "T2": "suspect"}
+    assert column(change.requirements) == {"R2": "R2 changed (notes)"}
+
+
+def test_bookkeeping_has_no_consequences(assessed):
+    change = assessed(edit={"Tax": {"Status": "Approved"}})
+    assert list(change.table["name"]) == ["Tax"]
+    assert all(change.tables[name].empty for name in ("affected", "requirements", "links", "tests"))
+
+
+def test_an_edited_port_affects_its_owner(built):
+    builders = ModelBuilder(), ModelBuilder()
+    for later, b in enumerate(builders):
+        owner = b.element("Server", "Component")
+        b.connect(b.element("Client"), b.element("api", "Port", owner=owner, notes=str(later)))
+    assert set(ea.assess(*map(built, builders)).affected["name"]) == {"Server", "Client"}
+
+
+def test_outsiders_that_use_the_as_is_original_are_affected(b, built):
+    old = b.element("Billing", package=b.package("As-is"))
+    b.element("Billing", package=b.package("To-be"), notes="In the cloud")
+    b.connect(b.element("Ledger"), old)
+    b.connect(old, b.element("R1", "Requirement"), "Realisation")
+    model = built(b)
+    change = ea.assess(model.package("As-is"), model.package("To-be"))
+    assert column(change.affected) == {"Ledger": "Billing → Ledger (dependency)"}
+    assert column(change.links, "status", "requirement") == {"R1": "removed"}
+
+
+def test_too_many_paths_leave_the_counts_blank_and_say_so(assessed, monkeypatch):
+    monkeypatch.setattr(separate_walks, "MAX_STEPS", 8)
+    edits = {name: {"notes": "Edited"} for name in ("Tax", "Checkout", "R1", "R2")}
+    change = assessed(edit=edits)
+    assert change.table["affected_elements"].isna().all()
+    assert any("not counted by change" in warning for warning in change.warnings)
+    assert change.picture.title == change.title
+
+
+def test_every_row_has_its_reason_and_nothing_is_priced_twice(shop, next_shop):
+    change = ea.assess(shop, next_shop)
+    for table in change.tables.values():
+        assert len(table)
+        assert (table["reason"].str.len() > 0).all()
+    guids = change.estimate.tasks["guid"]
+    assert guids[guids != ""].is_unique
+
+
+def test_the_command(capsys):
+    assert main(["assess", "--sample", "--depth", "1", "--rate", "90"]) == 0
+    assert "Tests to run again" in capsys.readouterr().out
+    assert main(["assess", "--sample", "--depth", "0"]) == 2

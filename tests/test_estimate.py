@@ -1,0 +1,224 @@
+import dataclasses
+import shutil
+import subprocess
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import eamodel as ea
+from eamodel.analysis.estimate.pert import pert
+from eamodel.cli import main
+from sample_models.builder import ModelBuilder
+
+BARE = {"tests": 0, "analysis": 0, "documentation": 0, "risk_buffer": 0}
+
+
+def hours(estimate):
+    return dict(zip(estimate.table["task"], estimate.table["hours"], strict=True))
+
+
+@pytest.fixture
+def chain(b, built):
+    """Report needs Service, which needs Order."""
+    order = b.element("Order", Complexity="2", notes="Described")
+    for name in "abcd":
+        b.attribute(order, name, "int")
+    service = b.element("Service", "Component", stereotype="Microservice")
+    report = b.element("Report", "UseCase")
+    b.connect(service, order)
+    b.connect(report, service)
+    b.place(b.diagram("Near"), service)
+    b.place(b.diagram("Far"), report)
+    return built(b)
+
+
+def test_an_impact_becomes_tasks_that_add_up(chain):
+    estimate = ea.estimate(ea.impact(chain, "Order"), rate=100)
+    direct = 4 * 1.5 * 1.2 + 8 + 1 + 0.5 + 0.25
+    assert hours(estimate) == pytest.approx(
+        {
+            "Change class Order": 4 * 1.5 * 1.2,
+            "Adapt component Service": 8,
+            "Check use case Report": 1,
+            "Update diagram Near": 0.5,
+            "Check diagram Far": 0.25,
+            "Write and run tests": 0.3 * direct,
+            "Analyse and agree the change": 0.15 * direct,
+            "Update the documentation": 0.1 * direct,
+            "Keep a risk buffer": 0.15 * 1.55 * direct,
+        }
+    )
+    total = direct * 1.55 * 1.15
+    assert (estimate.hours, estimate.person_days, estimate.cost) == pytest.approx(
+        (total, total / 8, total * 100)
+    )
+    for table in (estimate.by_activity, estimate.by_type, estimate.by_package):
+        assert table["hours"].sum() == pytest.approx(total)
+
+
+def test_a_gap_builds_changes_and_retires(built):
+    builders = ModelBuilder(), ModelBuilder()
+    for later, b in enumerate(builders):
+        b.element("Wallet" if later else "Fax", "Component", b.package(f"P{later}"))
+        b.element("Order", notes=str(later))
+        b.element("Invoice", Status=str(later))
+        b.element("", "Note", key=str(later), notes=str(later))
+    assert hours(ea.estimate(ea.gap(*map(built, builders)), norms=BARE)) == {
+        "Build component Wallet": 40,
+        "Retire component Fax": 8,
+        "Change class Order": 4,
+        "Check class Invoice": 0.5,
+        **dict.fromkeys(["Write and run tests", "Analyse and agree the change"], 0),
+        **dict.fromkeys(["Update the documentation", "Keep a risk buffer"], 0),
+    }
+
+
+def test_an_element_that_several_changes_touch_counts_once(chain):
+    hits = [ea.impact(chain, name) for name in ("Order", "Service", "Order")]
+    assert hours(ea.estimate(hits)) == hours(ea.estimate(ea.impact(chain, ["Order", "Service"])))
+
+
+def test_an_element_counts_once_under_its_old_and_new_guid(built):
+    builders = ModelBuilder(), ModelBuilder(guid_seed="other")
+    for later, b in enumerate(builders):
+        b.element("Order", notes=str(later))
+    before, after = map(built, builders)
+    assert ea.estimate([ea.impact(before, "Order"), ea.gap(before, after)], norms=BARE).hours == 4
+
+
+def test_elements_that_share_a_guid_count_each(b, built):
+    for name in "AB":
+        b.element(name, ea_guid="{X}")
+    assert ea.estimate(ea.impact(built(b), ["A", "B"]), norms=BARE).hours == 8
+
+
+def test_only_the_users_of_a_feature_are_adapted(b, built):
+    customer = b.element("Customer")
+    key = b.attribute(customer, "id", "int")
+    b.connect(b.element("Order"), customer, StyleEx=f"LFEP={key.guid}R;")
+    b.connect(b.element("Letter"), customer)
+    tasks = hours(ea.estimate(ea.impact(built(b), "Customer.id")))
+    assert {"Adapt class Order", "Check class Letter"} <= tasks.keys()
+
+
+def test_suppliers_are_only_checked(chain):
+    estimate = ea.estimate(ea.impact(chain, "Service", direction="suppliers"))
+    assert "Check class Order" in hours(estimate)
+
+
+def test_a_stereotypes_norm_comes_before_a_types(chain):
+    norms = {
+        "types": {"component": {"adapt": 3}, "Use Case": {"check": 7}},
+        "stereotypes": {"«microservice»": {"adapt": 5}, "microservise": {"adapt": 1}},
+    }
+    estimate = ea.estimate(ea.impact(chain, "Order"), norms=norms)
+    assert hours(estimate)["Adapt component Service"] == 5
+    assert hours(estimate)["Check use case Report"] == 7
+    assert any("«microservise»" in warning for warning in estimate.warnings)
+
+
+def test_an_estimate_can_be_priced_again(chain):
+    first = ea.estimate(ea.impact(chain, "Order"))
+    again = ea.estimate(first, norms=dataclasses.replace(first.assumed, risk_buffer=0, rate=10))
+    assert first.cost is None
+    assert again.cost == pytest.approx(10 * first.hours / 1.15)
+
+
+def test_risks_name_hubs_blanks_and_spread(b, built):
+    hub = b.element("Hub", notes="Described")
+    for number in range(10):
+        user = b.element(f"U{number}", package=b.package(f"P{number}"), notes="x" * number)
+        b.connect(user, hub)
+    risks = ea.estimate(ea.impact(built(b), "Hub")).risks
+    assert risks[["risk", "name"]].to_numpy().tolist() == [
+        ["many packages", ""],
+        ["many relationships", "Hub"],
+        ["no description", "U0"],
+    ]
+
+
+def test_the_published_pert_examples(b, built):
+    assert pert(5, 8, 14, correlation=0) == (8.5, 1.5)
+    project = pert([5, 2, 3, 1], [8, 3, 4, 2], [14, 5, 6, 3], correlation=0)
+    assert project == pytest.approx((17.83, 1.69), abs=0.005)
+    b.element("Task")
+    norms = {**BARE, "types": {"Class": {"change": 8}}, "optimistic": 5 / 8, "pessimistic": 14 / 8}
+    estimate = ea.estimate(ea.impact(built(b), "Task"), norms=norms)
+    assert (estimate.p50, estimate.p80) == pytest.approx((8.5, 8.5 + 0.8416 * 1.5), abs=1e-3)
+
+
+def test_hundreds_of_tasks_do_not_shrink_the_range_away(b, built):
+    package = b.package("All")
+    for number in range(400):
+        b.element(f"C{number}", package=package)
+    hit = ea.impact(built(b), "All")
+    together, apart = (ea.estimate(hit, norms=BARE | more) for more in ({}, {"correlation": 0}))
+    assert together.p80 / together.p50 > 1.13
+    assert apart.p80 / apart.p50 < 1.01
+    assert "correlation of 0.6" in together.blocks[0].text
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        ("Order", {}, "not a str"),
+        ([], {}, "nothing to estimate"),
+        (None, {"rate": -1}, "rate: -1 is not between"),
+        (None, {"norms": "norms.toml"}, "read_norms"),
+    ],
+)
+def test_bad_arguments_are_refused(shop, change, options, message):
+    with pytest.raises(ea.InputError, match=message):
+        ea.estimate(ea.impact(shop, "Order") if change is None else change, **options)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_libreoffice_recalculates_the_workbook_to_pythons_totals(shop, next_shop, tmp_path):
+    first = ea.assess(shop, next_shop)
+    edits = {"medium": 2, "size_step": 0.1, "tests": 0.5, "correlation": 0.2, "rate": 90}
+    second = ea.assess(shop, next_shop, norms={**edits, "types": {"Component": {"change": 30}}})
+    ea.report(tmp_path / "written.xlsx", first)
+    assert pd.read_excel(tmp_path / "written.xlsx", "Totals")["Hours"][0] == pytest.approx(
+        first.hours
+    )
+
+    # openpyxl drops the stored values, so whatever comes back was calculated.
+    book = openpyxl.load_workbook(tmp_path / "written.xlsx")
+    book.save(tmp_path / "first.xlsx")
+    for setting, value, _ in book["Settings"].iter_rows(min_row=2):
+        value.value = edits.get(setting.value, value.value)
+    norms = [[cell.value for cell in row] for row in book["Norms"].iter_rows(min_row=2)]
+    next(row for row in norms if row[0] == "Component")[2] = 30
+    for cells, values in zip(book["Norms"].iter_rows(min_row=2), reversed(norms), strict=True):
+        for cell, value in zip(cells, values, strict=True):
+            cell.value = value
+    book.save(tmp_path / "second.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
+    subprocess.run([*command, "first.xlsx", "second.xlsx"], cwd=tmp_path, check=True, timeout=300)
+
+    for name, result in (("first", first), ("second", second)):
+        sheets, estimate = pd.read_excel(tmp_path / f"out/{name}.xlsx", None), result.estimate
+        totals = sheets["Totals"][["Hours", "Person-days", "Cost"]].to_numpy(dtype=float)
+        expected = estimate.totals[["hours", "person_days", "cost"]].to_numpy()
+        assert totals == pytest.approx(expected, nan_ok=True)
+        for sheet, table in {
+            "Tasks": estimate.tasks,
+            "Hours by activity": estimate.by_activity,
+            "Hours by type": estimate.by_type,
+            "Hours by package": estimate.by_package,
+        }.items():
+            assert sorted(sheets[sheet]["Hours"]) == pytest.approx(sorted(table["hours"]))
+        assert list(sheets["Changes"]["Hours for the element"]) == pytest.approx(
+            list(result.changes["hours"])
+        )
+
+
+def test_the_command_estimates_an_impact_or_a_gap(capsys, tmp_path):
+    (norms := tmp_path / "norms.toml").write_text('currency = "EUR"', encoding="utf-8")
+    assert main(["estimate", "--sample", "Order", "--norms", str(norms), "--rate", "95"]) == 0
+    assert "Currency: EUR" in capsys.readouterr().out
+    assert main(["estimate", "--sample"]) == 0
+    assert "Build component Wallet Adapter" in capsys.readouterr().out
+    assert main(["estimate", "--sample", "Order", "--key", "Owner"]) == 2
