@@ -1,10 +1,14 @@
+import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 import eamodel as ea
 from eamodel.analysis.check import rule
-from eamodel.analysis.check.catalogue import BUILT_IN
+from eamodel.analysis.check.catalogue import BUILT_IN, every_rule
+from eamodel.analysis.check.comparisons import Compared
+from eamodel.analysis.check.team import team_rules
 from tests.real_models import ORACLES, model_names
 
 
@@ -319,3 +323,11 @@ def test_real_models_raise_no_error_but_for_what_is_broken(real, name):
 
 def test_all_fifty_backwards_realizations_of_a_real_model_are_found(real):
     assert len(found(real("bpmn-pl-projekt.qea"), "backwards_realization")) == 50
+
+
+def test_the_reference_lists_every_rule_with_its_severity():
+    page = (Path(__file__).parents[1] / "docs/reference/rules.md").read_text(encoding="utf-8")
+    listed = dict(re.findall(r"^\| `(\w+)` \| (error|warning|info) \|", page, re.MULTILINE))
+    of_team = {one.name for one in team_rules(ea.Rules())}
+    rules = [one for one in every_rule(ea.Rules(), Compared()) if one.name not in of_team]
+    assert listed == {one.name: one.severity for one in rules}

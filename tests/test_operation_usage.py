@@ -52,6 +52,9 @@ def test_a_call_through_a_supertype_or_subtype_is_a_use(b, built, send):
     b.operation(base, "refund")
     send(api, "pay()", declared)
     send(card, "refund()")
+    sibling = b.element("Voucher")
+    b.connect(sibling, api, "Realisation")
+    send(sibling, "pay()", declared)
     model = built(b)
     usage = ea.operation_usage(model, "Payment")
     assert rows(usage.table, "operation", "via") == [["pay", "Payable"], ["refund", "Card"]]

@@ -63,9 +63,7 @@ def test_hubs_count_distinct_elements(b, built):
 
 def test_a_single_point_of_failure_is_relied_on_and_has_no_way_around_it(b, built):
     draw(b, "AG BG GC CD CE DF EF XY XZ")
-    assert (
-        rows(ea.structure(built(b)).single_points, "name", "cut_off") == [["G", 2], ["C", 3]][::-1]
-    )
+    assert rows(ea.structure(built(b)).single_points, "name", "cut_off") == [["C", 3], ["G", 2]]
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -95,14 +93,14 @@ def test_coupling_counts_the_outside_elements(layered):
         ["Model/Data", 1, 1, 0, 0.0],
     ]
     assert result.package_cycles["example"].tolist() == ["UI → Logic → UI"]
-    assert result.cycles["members"].tolist() == []
+    assert result.cycles.empty
 
 
 def test_the_matrix_has_only_cycles_above_its_diagonal(layered):
     matrix = ea.structure(layered).matrix()
     assert matrix.index[0] == "Model/Data"
     assert matrix.loc["Model/Shop/UI", "Model/Shop/Logic"] == 3
-    assert np.count_nonzero(np.triu(matrix)) == 1
+    assert np.triu(matrix).sum() == 1
 
 
 def test_a_level_merges_deeper_packages(layered):

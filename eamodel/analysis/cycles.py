@@ -50,7 +50,7 @@ class Cycles:
     def number_of(self, ids: pd.Series) -> Integers:
         """For each node, the number of its group, or 0."""
         numbers = pd.Series(self._numbers, dtype="int64").reindex(ids, fill_value=0)
-        return numbers.to_numpy(dtype=np.int64)
+        return np.asarray(numbers, dtype=np.int64)
 
     def _way_round(self, start: int) -> list[int]:
         within = (to for to in self._graph[start] if self._numbers.get(to) == self._numbers[start])

@@ -85,13 +85,11 @@ def operation_usage(model: Model, element: ElementRef) -> OperationUsage:
     if not owner.operations and owner.classifier:
         owner = owner.classifier
     above, below = _relatives(model, owner)
-    candidates = _candidates(model, [owner.id, *above, *below])
+    candidates = _candidates(model, owner, [*above, *below])
     matched = _match(model, owner, candidates, above)
     is_own = matched["operation_id"].isin([one.id for one in owner.operations])
-    is_unmatched = (candidates["receiver_id"] == owner.id) & ~candidates["call"].isin(
-        matched["call"]
-    )
-    unmatched = _located(model, candidates[is_unmatched & candidates["operation_id"].isna()])
+    received = candidates[candidates["receiver_id"].isin([owner.id])]
+    unmatched = _located(model, received[~received["call"].isin(matched["call"])])
     calls = _located(model, matched).sort_values(["operation", "caller", "diagram"], kind="stable")
     operations = _counted(owner, matched[is_own])
     unused = operations.loc[
@@ -147,13 +145,13 @@ def _relatives(model: Model, owner: Element) -> tuple[list[int], list[int]]:
     return above, below
 
 
-def _candidates(model: Model, family: list[int]) -> pd.DataFrame:
-    """The calls that reach some elements or their ports, or are bound to their operations."""
+def _candidates(model: Model, owner: Element, relatives: list[int]) -> pd.DataFrame:
+    """The calls that reach an element, its relatives or their ports, or name its operations."""
     rows = model.calls.reset_index(names="call")
     for end in ("caller_id", "receiver_id"):
         rows[end] = look_up(rows[end], model.stand_ins, "stands_for")
-    rows["declarer_id"] = look_up(rows["operation_id"], model.operations, "element_id")
-    return rows[rows["receiver_id"].isin(family) | rows["declarer_id"].isin(family)]
+    is_named = rows["operation_id"].isin([one.id for one in owner.operations])
+    return rows[rows["receiver_id"].isin([owner.id, *relatives]) | is_named]
 
 
 def _match(model: Model, owner: Element, calls: pd.DataFrame, above: list[int]) -> pd.DataFrame:
@@ -202,12 +200,10 @@ def _located(model: Model, calls: pd.DataFrame) -> pd.DataFrame:
     is_open = calls["diagram_id"].isna()
     is_action = calls["kind"] == "action"
     parts = [calls[~is_open]]
-    for rows, key, shown in (
-        (calls[is_open & is_action], "caller_id", lambda: model.placements),
-        (calls[is_open & ~is_action], "connector_id", lambda: model.diagram_connectors),
-    ):
-        if len(rows):
-            places = shown().rename(columns={"element_id": "caller_id"})[[key, "diagram_id"]]
+    for key, is_keyed in (("caller_id", is_action), ("connector_id", ~is_action)):
+        if len(rows := calls[is_open & is_keyed]):
+            shown = model.placements if key == "caller_id" else model.diagram_connectors
+            places = shown.rename(columns={"element_id": "caller_id"})[[key, "diagram_id"]]
             places = places.dropna().drop_duplicates().astype("Int64")
             parts.append(rows.drop(columns="diagram_id").merge(places, how="left", on=key))
     rows = pd.concat(parts, ignore_index=True)

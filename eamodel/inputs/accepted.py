@@ -22,7 +22,9 @@ def read_accepted(path: FilePath) -> pd.DataFrame:
     file = read_json(path)
     version = file.entries().get("format")
     if version and version.value != FORMAT:
-        raise version.error(f"this eamodel reads format {FORMAT}. Upgrade it to read this file.")
+        raise version.error(
+            f"expected {FORMAT}, but found {version.value!r}. Upgrade eamodel for later formats."
+        )
     rows = []
     for item in file.fields(required=["format", "accepted"])["accepted"].items():
         given = item.fields(required=COLUMNS[:1], optional=COLUMNS[1:])

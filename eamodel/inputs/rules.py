@@ -21,18 +21,23 @@ class TeamRule:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Naming(TeamRule):
-    """The names of some elements fit a pattern."""
+class OnElements(TeamRule):
+    """An entry for the elements of a type or a «stereotype»."""
 
     applies_to: str = "*"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Naming(OnElements):
+    """The names of some elements fit a pattern."""
+
     pattern: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class RequiredTag(TeamRule):
+class RequiredTag(OnElements):
     """Some elements have a tag, with a value."""
 
-    applies_to: str = "*"
     tag: str
 
 
@@ -46,10 +51,9 @@ class AllowedRelation(TeamRule):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ForbiddenStereotype(TeamRule):
+class ForbiddenStereotype(OnElements):
     """Some elements do not have a stereotype."""
 
-    applies_to: str = "*"
     stereotype: str
 
 
@@ -126,6 +130,8 @@ def _value(key: str, setting: Setting) -> object:
         return {name: one.choice((*SEVERITIES, OFF)) for name, one in setting.entries().items()}
     if key == "creation":
         return tuple(item.value for item in setting.items())
+    if key == "spelling" and isinstance(setting.value, bool):
+        return ("en",) * setting.value
     words = [setting] if isinstance(setting.value, str) else setting.items()
     return tuple(word.text() for word in words)
 

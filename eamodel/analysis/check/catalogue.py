@@ -38,7 +38,7 @@ BUILT_IN = (
 def sort_out(sources: RuleSource | Iterable[RuleSource] | None) -> tuple[Rules, list[Rule]]:
     """The team's rules, and the user's own functions."""
     if not isinstance(sources, Iterable) or isinstance(sources, Mapping | str):
-        return sort_out([] if sources is None else [sources])  # type: ignore[list-item]
+        return sort_out([] if sources is None else [sources])
     settings, own = [], []
     for source in sources:
         if isinstance(source, Rules | Mapping):

@@ -1,14 +1,14 @@
 """Rules that hold the model against code, a requirements document and a CMDB."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 import pandas as pd
 
 from eamodel.analysis import code_chain
-from eamodel.analysis.check.rule import Found, Rule, rule
+from eamodel.analysis.check.rule import Found, Rule, first_line
 from eamodel.analysis.compare_cmdb import CmdbComparison, compare_cmdb
 from eamodel.analysis.compare_cmdb import result as of_cmdb
 from eamodel.analysis.compare_code import CodeComparison, compare_code
@@ -198,40 +198,48 @@ def _ambiguous_in_cmdb(result: CmdbComparison) -> Found:
     return _in_cmdb(result, of_cmdb.AMBIGUOUS, "Put the item's id in the element's sys_id tag.")
 
 
-def _found(find: Callable[[Comparison], Found], result: Comparison, _: Model) -> Found:
-    return find(result)
+def _found(find: Callable[[Comparison], Found], result: Comparison | None, _: Model) -> Found:
+    return None if result is None else find(result)
 
 
 def _part(
-    part: str, result: Comparison | None, severities: dict[Callable[[Comparison], Found], str]
+    part: str, result: Comparison | None, **by_severity: list[Callable[[Comparison], Found]]
 ) -> Iterator[Rule]:
-    for find, severity in severities.items():
-        described = rule(severity, name=find.__name__.lstrip("_"))(find)  # type: ignore[arg-type]
-        if result is None:
-            yield replace(described, part=part, is_usable=False)
-        else:
-            yield replace(described, part=part, find=partial(_found, find, result))
+    for severity, finders in by_severity.items():
+        for find in finders:
+            bound = partial(_found, find, result)
+            name, about = find.__name__.lstrip("_"), first_line(find)
+            yield Rule(bound, name, severity, about, part, is_usable=result is not None)
 
 
 def rules(compared: Compared) -> Iterator[Rule]:
     """The rules of every comparison."""
-    differences = (_only_in_code, _not_in_code, _different_fields)
-    of_types = {**dict.fromkeys(differences, "warning"), _ambiguous_in_code: "info"}
-    yield from _part("code", compared.code, of_types)
+    yield from _part(
+        "code",
+        compared.code,
+        warning=[_only_in_code, _not_in_code, _different_fields],
+        info=[_ambiguous_in_code],
+    )
     yield from _part(
         "requirements",
         compared.requirements,
-        {
-            _requirement_not_covered: "error",
-            _requirement_differs: "warning",
-            _requirement_not_in_document: "warning",
-        },
+        error=[_requirement_not_covered],
+        warning=[_requirement_differs, _requirement_not_in_document],
     )
     yield from _part(
         "requirements",
         compared.requirements if compared.code else None,
-        {_requirement_without_code: "info", _requirement_without_tests: "info"},
+        info=[_requirement_without_code, _requirement_without_tests],
     )
-    drift = (_different_status, _different_owner, _only_in_cmdb, _not_in_cmdb, _ambiguous_in_cmdb)
-    of_items = {_retired_but_needed: "error", **dict.fromkeys(drift, "warning")}
-    yield from _part("cmdb", compared.cmdb, of_items)
+    yield from _part(
+        "cmdb",
+        compared.cmdb,
+        error=[_retired_but_needed],
+        warning=[
+            _different_status,
+            _different_owner,
+            _only_in_cmdb,
+            _not_in_cmdb,
+            _ambiguous_in_cmdb,
+        ],
+    )

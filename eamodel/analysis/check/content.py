@@ -34,7 +34,7 @@ _OCCURRENCES = frozenset(
     }
 )
 _BPMN_STEPS = ("Activity", "DataObject", "DataStore")
-_TOOLING = r"EA[A-Z][a-z]\w*|Chart|SSDynamicChart|model document"
+_TOOLING = r"EA[A-Z][a-z]\w*|Chart|SSDynamicChart|model document|CompassInstructions"
 # Frames around a flow, which the diagram inside describes.
 _BEHAVIOURS = frozenset({"Activity", "Interaction", "StateMachine", "Collaboration"})
 # EA numbers these after another word than their type, or they were retyped after creation.
@@ -58,7 +58,7 @@ def is_concept(rows: pd.DataFrame) -> pd.Series:
 
 
 def _is_tooling(rows: pd.DataFrame) -> pd.Series:
-    """EA keeps saved matrices, charts and report outlines as elements."""
+    """EA and its add-ins keep saved matrices, charts and settings as elements."""
     return rows["stereotype"].str.fullmatch(_TOOLING) & rows["type"].isin(["Artifact", "Class"])
 
 

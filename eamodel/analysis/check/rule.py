@@ -35,6 +35,11 @@ class Rule:
         return self.find(model)
 
 
+def first_line(function: object) -> str:
+    """The line that a function's docstring starts with, or ""."""
+    return (inspect.getdoc(function) or "").partition("\n")[0]
+
+
 def rule(severity: str = "warning", *, name: str = "") -> Callable[[Finder], Rule]:
     """Make a rule of a function, to pass to `eamodel.check`.
 
@@ -64,8 +69,7 @@ def rule(severity: str = "warning", *, name: str = "") -> Callable[[Finder], Rul
 
     def make(find: Finder) -> Rule:
         called = name or str(getattr(find, "__name__", type(find).__name__))
-        about = (inspect.getdoc(find) or heading(called)).partition("\n")[0]
-        return Rule(find, called, severity, about)
+        return Rule(find, called, severity, first_line(find) or heading(called))
 
     return make
 

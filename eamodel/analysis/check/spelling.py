@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -11,9 +10,6 @@ from eamodel.analysis.check.rule import Rule, flag, rule
 from eamodel.errors import InputError, needs_extra
 from eamodel.model.model import Model
 from eamodel.model.vectors import map_distinct
-
-if TYPE_CHECKING:
-    from spellchecker import SpellChecker
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -31,13 +27,13 @@ _FEWEST_FOREIGN_WORDS = 5
 
 
 @cache
-def _dictionary(language: str) -> "SpellChecker":
+def _dictionary(language: str) -> set[str]:
     with needs_extra("spelling", "Checking spelling"):
         from spellchecker import SpellChecker
     if language not in SpellChecker.languages():
         known = ", ".join(sorted(SpellChecker.languages()))
         raise InputError(f'There is no dictionary for "{language}". Choose from: {known}.')
-    return SpellChecker(language=language)
+    return set(SpellChecker(language=language).word_frequency.keys())
 
 
 def _vocabulary(model: Model, more: Iterable[str]) -> set[str]:
@@ -69,7 +65,8 @@ def spelling_rule(languages: Sequence[str], known_words: Sequence[str]) -> Rule:
     @rule("info")
     def spelling(model: Model) -> Iterator[pd.DataFrame]:
         """Has a word in its notes that is in no dictionary, name or glossary term."""
-        sources = [_vocabulary(model, known_words), *(_dictionary(x.lower()) for x in languages)]
+        sources = [_dictionary(language.lower()) for language in languages]
+        sources.append(_vocabulary(model, known_words))
 
         @cache
         def is_known(word: str) -> bool:

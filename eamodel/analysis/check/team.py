@@ -16,6 +16,7 @@ from eamodel.inputs.rules import (
     AllowedRelation,
     ForbiddenStereotype,
     Naming,
+    OnElements,
     RequiredTag,
     Rules,
     TeamRule,
@@ -169,7 +170,8 @@ def idle_rules(model: Model, rules: Rules) -> Iterator[str]:
         hint = "".join(f' Did you mean "{x}"?' for x in near_misses(selector.strip("«»"), known, 1))
         return f'The rules name "{selector}", but no {what} has that type or stereotype.{hint}'
 
-    on_elements = (*rules.naming, *rules.required_tags, *rules.forbidden_stereotypes)
+    on_elements: list[OnElements] = [*rules.naming, *rules.required_tags]
+    on_elements += rules.forbidden_stereotypes
     selectors = [entry.applies_to for entry in on_elements]
     selectors += [end for entry in rules.allowed_relations for end in (entry.source, entry.target)]
     for selector in dict.fromkeys(selectors):

@@ -28,7 +28,7 @@ _NOTES = {
     "coupling": "Instability is 0 if a package is only relied on, and 1 if it only relies.",
 }
 _BRIEF = {
-    "cycles": ("cycle", "size", "example", "relationships"),
+    "cycles": ("cycle", "size", "relationships", "example"),
     "package_cycles": ("cycle", "size", "example"),
     "hubs": ("name", "kind", "package", "neighbours", "dependents", "suppliers"),
     "single_points": ("name", "kind", "package", "cut_off", "dependents"),
@@ -143,7 +143,7 @@ def structure(
     names = None if relationships is None else relationship_names(model, relationships)
     where = None if package is None else model.package(package)
     links = _links(model, names)
-    folders = of_packages.Folders(model, where and where.id, level)
+    folders = of_packages.Folders(model, where.id if where else None, level)
     in_scope = folders.holds_element
     tables = {
         **of_elements.tables(model, links, in_scope, hubs),
@@ -191,4 +191,4 @@ def _links(model: Model, relationships: list[str] | None) -> pd.DataFrame:
     counts = (~elements["is_annotation"] & (elements["kind"] != "Lifeline")).to_numpy()
     keep = chosen & counts[dependent] & counts[supplier] & (dependent != supplier)
     links = rows[["relationship", "weak"]].assign(dependent=dependent, supplier=supplier)
-    return links[keep].reset_index(drop=True)
+    return links.loc[np.asarray(keep, dtype=bool)].reset_index(drop=True)

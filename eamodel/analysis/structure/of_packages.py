@@ -12,6 +12,8 @@ from eamodel.model.model import Model
 from eamodel.model.packages import PATH_SEPARATOR, parent_ids
 from eamodel.model.vectors import Integers, Mask, locate, look_up, pick
 
+_MAX_NAME_PARTS = 3
+
 
 class Folders:
     """Which row of `model.packages` each element counts for, and what is in scope."""
@@ -44,14 +46,13 @@ def _ancestors(model: Model, top: int | None, level: int) -> pd.DataFrame:
 
 def short_names(paths: list[str]) -> list[str]:
     """Each package's name, with as many of its parents as tell it from the others."""
-    parts = [path.split(PATH_SEPARATOR) for path in paths]
-    names, unsettled, length = [""] * len(paths), list(range(len(paths))), 0
-    while unsettled:
-        length += 1
-        for index in unsettled:
-            names[index] = PATH_SEPARATOR.join(parts[index][-length:])
-        uses = Counter(names[index] for index in unsettled)
-        unsettled = [i for i in unsettled if uses[names[i]] > 1 and len(parts[i]) > length]
+    names = list(paths)
+    for length in range(_MAX_NAME_PARTS, 0, -1):
+        tails = [
+            PATH_SEPARATOR.join(path.rsplit(PATH_SEPARATOR, length)[-length:]) for path in paths
+        ]
+        uses = Counter(tails)
+        names = [tail if uses[tail] == 1 else name for tail, name in zip(tails, names, strict=True)]
     return names
 
 
@@ -113,16 +114,17 @@ def matrix(dependencies: pd.DataFrame, size: int) -> tuple[pd.Series, pd.DataFra
     cells = dependencies[dependencies[["dependent_id", "supplier_id"]].isin(chosen).all(axis=1)]
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(chosen.tolist())
-    graph.add_edges_from(cells[["supplier_id", "dependent_id"]].to_numpy().tolist())
-    layers = nx.condensation(graph)
-    order = [
-        id_
-        for group in nx.topological_sort(layers)
-        for id_ in sorted(
-            layers.nodes[group]["members"],
-            key=lambda id_: (graph.in_degree(id_) - graph.out_degree(id_), id_),
-        )
-    ]
+    edges = cells[["supplier_id", "dependent_id", "dependencies"]]
+    graph.add_weighted_edges_from(edges.to_numpy().tolist())
+    layers, order = nx.condensation(graph), []
+    for group in nx.topological_sort(layers):
+        # Within a cycle, the lighter dependencies are the ones to leave above the diagonal.
+        inner = graph.subgraph(layers.nodes[group]["members"]).copy()
+        while inner:
+            needs = dict(inner.in_degree(weight="weight"))
+            gives = dict(inner.out_degree(weight="weight"))
+            order.append(min((needs[id_] - gives[id_], id_) for id_ in inner)[1])
+            inner.remove_node(order[-1])
     ids = pd.Series(order, dtype="int64")
     return look_up(ids, ends, "path"), pd.DataFrame(
         {
