@@ -23,7 +23,7 @@ _TYPES = {"type": "EA type", "kind": "Type"}
 _LOOKS: Mapping[str, Mapping[str, Any]] = {
     "requirements": {
         "note": "A requirement with sub-requirements is as far as the weakest of them.",
-        "labels": _TYPES,
+        "labels": {**_TYPES, "sub_requirements": "Sub-requirements"},
         "brief": ("name", "status", "broken_at", "realized_by", "verified_by"),
         "tones": {"status": _TONES, "own_status": _TONES, "chain": CHAIN_TONES},
     },
