@@ -90,7 +90,8 @@ def text_of(path):
 def pictures_in(path):
     if path.suffix == ".pdf":
         pages = pypdf.PdfReader(path).pages
-        return sum(len(page["/Resources"].get("/XObject", ())) for page in pages)
+        drawn = (one for page in pages for one in page["/Resources"].get("/XObject", {}).values())
+        return sum(one["/Subtype"] == "/Image" for one in drawn)
     if path.suffix in (".xlsx", ".docx", ".pptx"):
         return sum(len(part.findall(".//{*}blip")) for part in xml_parts(path))
     return sum(tag in ("figure", "img", "ac:image") for tag in markup_of(path).tags)

@@ -117,7 +117,7 @@ def test_pdf_has_bookmarks_contents_with_page_numbers_and_repeating_headers(tmp_
     one, (finding, _), two = reader.outline
     assert (one.title, finding.title, two.title) == ("One", "Finding", "Two")
     assert "The end." in texts[reader.get_destination_page_number(two)]
-    assert re.search(rf"{len(texts)}\s+Two", texts[0])
+    assert re.search(rf"One\s+1\s+Finding\s+1\s+Two\s+{len(texts)}\s", texts[0])
     assert all("Name" in text for text in texts if "Row0" in text)
 
 

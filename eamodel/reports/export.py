@@ -109,7 +109,9 @@ def _write_csv(path: Path, frames: Mapping[str, pd.DataFrame]) -> list[Path]:
     )
     with ExitStack() as drafts:
         for target, frame in zip(paths, frames.values(), strict=True):
-            guarded = {name: _never_formulas(frame[name]) for name in frame.select_dtypes("str")}
+            guarded = {
+                name: _never_formulas(frame[name]) for name in frame.select_dtypes("str").columns
+            }
             # The byte order mark is how Excel knows UTF-8.
             frame.assign(**guarded).to_csv(
                 drafts.enter_context(replacing(target)),
@@ -146,7 +148,8 @@ def _write_sqlite(draft: Path, frames: Mapping[str, pd.DataFrame], path: Path) -
                 columns = ", ".join(f'"{one}" {_sql_type(frame[one])}' for one in frame)
                 db.execute(f'CREATE TABLE "{name}" ({columns})')
                 moments = {
-                    one: frame[one].dt.strftime(_MOMENT) for one in frame.select_dtypes("datetime")
+                    one: frame[one].dt.strftime(_MOMENT)
+                    for one in frame.select_dtypes("datetime").columns
                 }
                 values = (as_objects(column) for _, column in frame.assign(**moments).items())
                 places = ", ".join("?" * frame.shape[1])
@@ -174,7 +177,8 @@ def _write_graphml(draft: Path, model: Model, names: list[str]) -> None:
     graph.add_nodes_from(
         (node, _xml_values({"label": labels[node], **data})) for node, data in source.nodes.items()
     )
-    graph.add_edges_from((*edge, _xml_values(data)) for edge, data in source.edges.items())
+    for start, end, key, data in source.edges(keys=True, data=True):
+        graph.add_edge(start, end, key, **_xml_values(data))
     nx.write_graphml(graph, draft)
 
 

@@ -17,7 +17,7 @@ from eamodel.reports.outline import SCREEN, outline
 from eamodel.reports.pieces import Document, Figures, Grid, Heading, Illustration, Paragraph, Piece
 
 _FILTERED_FROM = 8
-_MAX_TREE_DEPTH = 20
+_MAX_TREE_DEPTH, _MAX_UNFOLDED = 20, 100
 _TAG = re.compile(r"<[^>]+>")
 _ID_OR_REFERENCE = re.compile(r'(\sid="|href="#|url\(#)')
 
@@ -71,7 +71,8 @@ def _tree(headings: Sequence[Heading]) -> Iterator[str]:
     for heading, after in itertools.pairwise([*headings, Heading("", 0)]):
         link = f'<a href="#{escape(heading.anchor)}">{escape(heading.text)}</a>'
         if after.level > heading.level and len(open_levels) < _MAX_TREE_DEPTH:
-            yield f"<details{' open' * (not open_levels)}><summary>{link}</summary>"
+            is_open = not open_levels and len(headings) <= _MAX_UNFOLDED
+            yield f"<details{' open' * is_open}><summary>{link}</summary>"
             open_levels.append(heading.level)
         else:
             yield link

@@ -76,7 +76,7 @@ def _table(frame: pd.DataFrame) -> Table:
     labels = [_label(name, is_data=any(frame.columns.names)) for name in frame.columns]
     if any(frame.index.names) or not types.is_integer_dtype(frame.index.dtype):
         labels = [*(_label(name or " ", is_data=False) for name in frame.index.names), *labels]
-        frame = frame.set_axis(map(as_text, frame.columns), axis=1).reset_index(
+        frame = frame.set_axis(list(map(as_text, frame.columns)), axis=1).reset_index(
             names=[as_text(name or "index") for name in frame.index.names], allow_duplicates=True
         )
     names: dict[str, str] = {}

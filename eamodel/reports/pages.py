@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple, TypeVar
 
@@ -134,7 +134,7 @@ def _is_cramped(piece: Piece | Drawn, width: float, height: float, size: float) 
     return isinstance(piece, Grid) and sum(least for least, _ in _needs(piece, size)) > width
 
 
-def in_rows(tiles: Sequence[Tile], most: int = 6) -> list[Sequence[Tile]]:
+def in_rows(tiles: list[Tile], most: int = 6) -> list[list[Tile]]:
     """Tiles in as few rows as will do, of nearly equal length."""
     across = math.ceil(len(tiles) / math.ceil(len(tiles) / most))
     return [tiles[start : start + across] for start in range(0, len(tiles), across)]

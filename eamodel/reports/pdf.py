@@ -2,95 +2,62 @@
 
 import io
 import warnings
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from reportlab import platypus
 from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
-from reportlab.lib.pagesizes import A4, landscape
+from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
-from reportlab.platypus.tableofcontents import TableOfContents
 
-from eamodel.drawing import fonts, palette
+from eamodel.drawing import palette
 from eamodel.drawing.svg import escape, printable
 from eamodel.reports import pages
 from eamodel.reports.items import Contents
 from eamodel.reports.outline import PAGE, outline
 from eamodel.reports.pages import CELL_PADDING, Drawn
-from eamodel.reports.pieces import Document, Figures, Grid, Heading, Paragraph, Piece, Span
-from eamodel.reports.values import shortened
+from eamodel.reports.pdf_pages import (
+    BOLD,
+    CELL_SIZE,
+    FONT,
+    MARGIN,
+    Image,
+    Mark,
+    PageNumber,
+    Pages,
+    Turned,
+    load_font,
+)
+from eamodel.reports.pieces import Figures, Grid, Heading, Paragraph, Piece, Span
 
-_FONT, _BOLD, _ITALIC, _BOLD_ITALIC = _FACES = ("EA", "EA-Bold", "EA-Italic", "EA-BoldItalic")
-_MARGIN, _CELL_SIZE = 50, 7.5
 _ROOM_FOR_TEXT = 90
 _ROWS_AT_ONCE = 400
 
 
 def _style(size: float, before: float = 0, after: float = 0, **more: Any) -> ParagraphStyle:
-    chosen = {"fontName": _FONT, "textColor": palette.INK, "bulletFontName": _FONT, **more}
+    chosen = {"fontName": FONT, "textColor": palette.INK, "bulletFontName": FONT, **more}
     return ParagraphStyle(
         "", fontSize=size, leading=size * 1.32, spaceBefore=before, spaceAfter=after, **chosen
     )
 
 
-_TITLE = _style(20, 0, 4, fontName=_BOLD, textColor=palette.ACCENT)
+_TITLE = _style(20, 0, 4, fontName=BOLD, textColor=palette.ACCENT)
 _HEADINGS = [
-    _style(size, before, 5, fontName=_BOLD, textColor=palette.ACCENT)
+    _style(size, before, 5, fontName=BOLD, textColor=palette.ACCENT)
     for size, before in ((14.5, 18), (12, 14), (10.5, 12), (10, 12))
 ]
 _PARAGRAPHS = {
     "body": _style(9, 3, 5),
-    "label": _style(8.5, 8, 3, fontName=_BOLD),
+    "label": _style(8.5, 8, 3, fontName=BOLD),
     "note": _style(7.5, 4, 5, textColor=palette.MUTED),
     "warning": _style(
         8.5, 10, 10, backColor=palette.TONES["warning"].fill, borderPadding=4, leftIndent=4
     ),
     "code": _style(8.5, 6, 8, backColor=palette.PANEL, borderPadding=3),
 }
-_CELLS = {side: _style(_CELL_SIZE, alignment=side) for side in (TA_LEFT, TA_CENTER, TA_RIGHT)}
-
-
-@cache
-def _load_font() -> frozenset[str]:
-    """Register the font, and give the characters that it has."""
-    faces = [TTFont(name, file) for name, file in zip(_FACES, fonts.font_files(), strict=True)]
-    for face in faces:
-        pdfmetrics.registerFont(face)
-    pdfmetrics.registerFontFamily(_FONT, *_FACES)
-    return frozenset(map(chr, faces[0].face.charToGlyph)) | set("\n\r\t")
-
-
-class _Turned(Flowable):
-    """A column heading that reads upwards."""
-
-    def __init__(self, text: str, height: float) -> None:
-        super().__init__()
-        self.height = height
-        self._text = printable(pages.turned_label(text))
-        length = pdfmetrics.stringWidth(self._text, _FONT, _CELL_SIZE)
-        self._size = _CELL_SIZE * height / max(length, height)
-
-    def wrap(self, width: float, height: float) -> tuple[float, float]:
-        self.width = width
-        return width, self.height
-
-    def draw(self) -> None:
-        self.canv.rotate(90)
-        self.canv.setFont(_FONT, self._size)
-        self.canv.setFillColor("#FFFFFF")
-        self.canv.drawString(0, -(self.width + 0.7 * _CELL_SIZE) / 2, self._text)
-
-
-class _Mark(platypus.Paragraph):
-    """A heading, which the document bookmarks where it lands."""
-
-    heading: Heading
+_CELLS = {side: _style(CELL_SIZE, alignment=side) for side in (TA_LEFT, TA_CENTER, TA_RIGHT)}
 
 
 class _Setter:
@@ -100,12 +67,12 @@ class _Setter:
         self.missing: set[str] = set()
 
     def text(self, text: str) -> str:
-        self.missing |= set(printable(text)) - _load_font()
+        self.missing |= set(printable(text)) - load_font()
         return "<br/>".join(escape(text).splitlines())
 
     def flowables(self, piece: Piece | Drawn, width: float, height: float) -> Iterator[Flowable]:
         if isinstance(piece, Heading):
-            mark = _Mark(self.text(piece.text), _HEADINGS[min(piece.level, len(_HEADINGS)) - 1])
+            mark = Mark(self.text(piece.text), _HEADINGS[min(piece.level, len(_HEADINGS)) - 1])
             mark.heading = piece
             yield mark
         elif isinstance(piece, Paragraph):
@@ -115,11 +82,21 @@ class _Setter:
         elif isinstance(piece, Grid):
             yield from self._table(piece, width)
         elif isinstance(piece, Drawn):
-            image = piece.image
-            scale = image.scale_for(width, height - _ROOM_FOR_TEXT)
-            size = (image.width * scale, image.height * scale)
-            caption = platypus.Paragraph(self.text(piece.caption), _PARAGRAPHS["note"])
-            yield from (platypus.Image(io.BytesIO(image.png), *size, hAlign="LEFT"), caption)
+            yield Image(piece.image, piece.image.scale_for(width, height - _ROOM_FOR_TEXT))
+            yield platypus.Paragraph(self.text(piece.caption), _PARAGRAPHS["note"])
+
+    def contents(self, headings: Sequence[Heading], width: float) -> Flowable:
+        looks = {1: _style(9, fontName=BOLD), 2: _style(8.5, leftIndent=14)}
+        links = (f'<a href="#{one.anchor}">{self.text(one.text)}</a>' for one in headings)
+        rows = [
+            (platypus.Paragraph(link, looks[heading.level]), PageNumber(heading))
+            for link, heading in zip(links, headings, strict=True)
+        ]
+        commands: list[Any] = [
+            ("LINEBELOW", (0, 0), (-1, -1), 0.25, palette.RULE),
+            ("LEFTPADDING", (0, 0), (-1, -1), 0),
+        ]
+        return platypus.LongTable(rows, [width - 36, 36], style=commands, spaceBefore=14)
 
     def _span(self, span: Span) -> str:
         markup = "<br/>" if span.text == "\n" else self.text(span.text)
@@ -149,7 +126,7 @@ class _Setter:
             [
                 platypus.Paragraph(
                     self.text(value),
-                    _style(14 if len(value) < 10 else 9, fontName=_BOLD, textColor=palette.ACCENT),
+                    _style(14 if len(value) < 10 else 9, fontName=BOLD, textColor=palette.ACCENT),
                 ),
                 platypus.Paragraph(self.text(name), label),
             ]
@@ -173,9 +150,9 @@ class _Setter:
         return platypus.Paragraph(form.format(self.text(text)), _CELLS[side])
 
     def _table(self, grid: Grid, width: float) -> Iterator[Flowable]:
-        widths = pages.column_widths(grid, width, _CELL_SIZE)
+        widths = pages.column_widths(grid, width, CELL_SIZE)
         header = [
-            _Turned(label, pages.turned_height(grid, _CELL_SIZE))
+            Turned(pages.turned_label(label), pages.turned_height(grid, CELL_SIZE))
             if grid.is_matrix and column
             else self._cell(grid, column, label, '<font color="white"><b>{}</b></font>')
             for column, label in enumerate(grid.header)
@@ -212,7 +189,7 @@ class _Setter:
 def _table_commands(grid: Grid) -> Iterator[Any]:
     everywhere = ((0, 0), (-1, -1))
     yield ("VALIGN", *everywhere, "TOP")
-    yield ("FONT", *everywhere, _FONT, _CELL_SIZE)
+    yield ("FONT", *everywhere, FONT, CELL_SIZE)
     for side in ("LEFT", "RIGHT"):
         yield (f"{side}PADDING", *everywhere, 1 if grid.is_matrix else CELL_PADDING)
     for side in ("TOP", "BOTTOM"):
@@ -225,51 +202,15 @@ def _table_commands(grid: Grid) -> Iterator[Any]:
         yield ("LEFTPADDING", (0, 0), (0, -1), 0)
 
 
-class _Pdf(platypus.BaseDocTemplate):
-    """Upright and wide pages with a footer, and bookmarks."""
-
-    def __init__(self, file: io.BytesIO, document: Document) -> None:
-        title = printable(document.title)
-        super().__init__(file, title=title, author="", creator="eamodel", invariant=True)
-        self._listed = {heading.anchor for heading in document.contents()}
-        self._levels: list[int] = []
-        for name, (width, height) in (("upright", A4), ("wide", landscape(A4))):
-            inner = (width - 2 * _MARGIN, height - 2 * _MARGIN)
-            frame = platypus.Frame(_MARGIN, _MARGIN, *inner, 0, 0, 0, 0)
-            self.addPageTemplates(
-                platypus.PageTemplate(name, [frame], self._footer, pagesize=(width, height))
-            )
-
-    def _footer(self, canvas: Canvas, _: object) -> None:
-        canvas.setFont(_FONT, 7.5)
-        canvas.setFillColor(palette.MUTED)
-        canvas.drawString(_MARGIN, _MARGIN / 2, shortened(" ".join(self.title.split()), 90))
-        right = self.pageTemplate.pagesize[0] - _MARGIN
-        canvas.drawRightString(right, _MARGIN / 2, str(self.page))
-
-    def afterFlowable(self, flowable: Flowable) -> None:  # noqa: N802
-        if heading := getattr(flowable, "heading", None):
-            # A bookmark may be only one level deeper than the one before it.
-            self._levels = [level for level in self._levels if level < heading.level]
-            self.canv.bookmarkPage(heading.anchor)
-            self.canv.addOutlineEntry(
-                printable(heading.text), heading.anchor, len(self._levels), True
-            )
-            self._levels.append(heading.level)
-            if heading.anchor in self._listed:
-                entry = (heading.level - 1, escape(heading.text), self.page, heading.anchor)
-                self.notify("TOCEntry", entry)
-
-
 def _kept_with_next(flowables: Iterable[Flowable]) -> Iterator[Flowable]:
     """Start a new page for a heading that would be the last thing on its own."""
     waiting: list[Flowable] = []
     for flowable in flowables:
-        if isinstance(flowable, _Mark) or getattr(flowable, "style", None) is _PARAGRAPHS["label"]:
+        if isinstance(flowable, Mark) or getattr(flowable, "style", None) is _PARAGRAPHS["label"]:
             waiting.append(flowable)
             continue
-        if isinstance(flowable, platypus.Image):
-            yield platypus.CondPageBreak(flowable.drawHeight + min(25 + 32 * len(waiting), 89))
+        if isinstance(flowable, Image):
+            yield platypus.CondPageBreak(flowable.height + min(25 + 32 * len(waiting), 89))
         elif waiting:
             yield platypus.CondPageBreak(min(70 + 32 * len(waiting), 200))
         yield from (*waiting, flowable)
@@ -280,16 +221,15 @@ def _kept_with_next(flowables: Iterable[Flowable]) -> Iterator[Flowable]:
 def write(draft: Path, contents: Contents, path: Path) -> None:
     """Write the document, with contents and bookmarks."""
     document, setter = outline(contents, PAGE), _Setter()
-    width, height = (side - 2 * _MARGIN for side in A4)
+    width, height = (side - 2 * MARGIN for side in A4)
     story: list[Flowable] = [
         platypus.Paragraph(setter.text(document.title), _TITLE),
         platypus.Paragraph(setter.text(document.subtitle), _style(10, textColor=palette.MUTED)),
     ]
-    if document.contents():
-        levels = [_style(9, 3, fontName=_BOLD), _style(8.5, leftIndent=14)]
-        story += [platypus.Spacer(0, 10), TableOfContents(levelStyles=levels, dotsMinLevel=0)]
+    if headings := document.contents():
+        story.append(setter.contents(headings, width))
     for number, (is_wide, pieces) in enumerate(
-        pages.stretches(document.in_progress(), width, height, _CELL_SIZE)
+        pages.stretches(document.in_progress(), width, height, CELL_SIZE)
     ):
         if number:
             story += [platypus.NextPageTemplate(int(is_wide)), platypus.PageBreak()]
@@ -303,5 +243,5 @@ def write(draft: Path, contents: Contents, path: Path) -> None:
         warnings.warn(notice, stacklevel=3)
         story.insert(2, platypus.Paragraph(notice, _PARAGRAPHS["warning"]))
     file = io.BytesIO()
-    _Pdf(file, document).multiBuild(story)
+    Pages(file, document).write(story)
     draft.write_bytes(file.getvalue())

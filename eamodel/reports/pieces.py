@@ -9,6 +9,8 @@ from eamodel.sources.progress import progress_bar
 
 Style = Literal["body", "label", "note", "warning", "item", "code"]
 
+_MAX_CONTENTS = 60
+
 
 class Span(NamedTuple):
     """A stretch of text in one style. It may hold line breaks."""
@@ -100,6 +102,8 @@ class Document:
     def contents(self) -> list[Heading]:
         """The headings for a table of contents, or none if the document is too short for one."""
         headings = [one for one in self.pieces if isinstance(one, Heading) and one.level <= 2]
+        if len(headings) > _MAX_CONTENTS:
+            headings = [one for one in headings if one.level == 1]
         return headings if len(headings) >= 3 else []
 
     def in_progress(self) -> Iterator[Piece]:

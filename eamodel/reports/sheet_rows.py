@@ -72,7 +72,7 @@ def plainly_typed(values: pd.Series) -> pd.Series:
             return pd.Series(local, values.index, dtype="datetime64[us]")
         return values.astype("boolean") if kind == "boolean" else values
     if types.is_datetime64_any_dtype(values):
-        return values.dt.tz_localize(None).astype("datetime64[us]")
+        return pd.Series(values.dt.tz_localize(None), dtype="datetime64[us]")
     if types.is_bool_dtype(values) or types.is_any_real_numeric_dtype(values):
         return values
     return values.astype("str") if types.is_string_dtype(values) else values.astype(object)
@@ -117,11 +117,11 @@ def _contents(values: pd.Series) -> Iterator[tuple[_Kind, pd.Series]]:
         fits = numbers.between(_FIRST_DAY, _LAST_DAY)
     elif values.dtype == object:
         numbers = pd.Series([_exact_number(value) for value in values], values.index, dtype=float)
-        fits = np.isfinite(numbers)
+        fits = numbers.abs() < np.inf
     elif types.is_integer_dtype(values):
         numbers, fits = values, values.astype(float).abs() <= _MAX_EXACT_INTEGER
     else:
-        numbers, fits = values, np.isfinite(values.astype(float))
+        numbers, fits = values, values.astype(float).abs() < np.inf
     if fits.any():
         yield "n", _digits(numbers[fits])
     if not fits.all():
@@ -164,7 +164,7 @@ def _cells(column: SheetColumn, letter: str, numbers: pd.Series) -> pd.Series:
         parts.append(concatenate(f'<c r="{letter}', place, opening, _escaped(formulas), "</f></c>"))
     if not parts:
         return pd.Series("", numbers.index, dtype="str")
-    return pd.concat(parts).reindex(numbers.index, fill_value="")
+    return pd.Series(pd.concat(parts)).reindex(numbers.index, fill_value="")
 
 
 def row_chunks(columns: Sequence[SheetColumn], first_row: int) -> Iterator[tuple[int, bytes]]:

@@ -100,11 +100,12 @@ class _Body:
     def contents(self, headings: Sequence[Heading], width: float) -> Iterator[str]:
         """A contents field that is filled already. Only Word can tell the page numbers."""
         tab = f'<w:tabs><w:tab w:val="right" w:pos="{round(width * _TWIPS)}"/></w:tabs>'
+        depth = max((heading.level for heading in headings), default=1)
         for heading in headings:
             name = f"_Toc{self._bookmark(heading)}"
             page = _run("\t") + _field_start(rf"PAGEREF {name} \h") + _field("end")
             runs = f'<w:hyperlink w:anchor="{name}">{_run(heading.text)}{page}</w:hyperlink>'
-            start = _field_start(r'TOC \o "1-2" \h \z') * (heading is headings[0])
+            start = _field_start(rf'TOC \o "1-{depth}" \h \z') * (heading is headings[0])
             end = _field("end") * (heading is headings[-1])
             yield self.paragraph(f"toc {heading.level}", start + runs + end, tab)
 
@@ -201,9 +202,9 @@ class _Body:
             is_short = all(len(text) < _UNBROKEN_ROW and text.count("\n") < 20 for text in texts)
             unbroken = "<w:trPr><w:cantSplit/></w:trPr>" * is_short
             rows.append(f"<w:tr>{unbroken}{''.join(cells)}</w:tr>")
-        rules = ("bottom", "insideH") if grid.header else ()
+        rules = ["bottom", "insideH"] if grid.header else []
         if grid.is_matrix:
-            rules = ("left", "bottom", "right", "insideH", "insideV")
+            rules = ["left", "bottom", "right", "insideH", "insideV"]
         return _table(widths, "".join(rows), rules, palette.RULE, 4)
 
     def _picture(self, drawn: Drawn, width: float, height: float) -> str:

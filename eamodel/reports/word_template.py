@@ -87,6 +87,7 @@ def empty_document(template: Path | None, title: str) -> tuple[Document, dict[st
 
 def _define(document: Document, name: str, look: _Look) -> ParagraphStyle:
     styles = document.styles
+    style: ParagraphStyle
     if name in styles:
         style = styles[name]
         for inherited in (style.element.rPr, style.element.pPr):

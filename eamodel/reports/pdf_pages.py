@@ -1,0 +1,136 @@
+"""The pages of a PDF, its font, and the things on them that ReportLab does not have."""
+
+import io
+from functools import cache
+
+from reportlab import platypus, rl_config
+from reportlab.lib.pagesizes import A4, landscape
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Flowable
+
+from eamodel.drawing import fonts, palette
+from eamodel.drawing.svg import printable
+from eamodel.reports.images import Bitmap
+from eamodel.reports.pieces import Document, Heading
+from eamodel.reports.values import shortened
+
+FONT, BOLD, *_ = _FACES = ("EA", "EA-Bold", "EA-Italic", "EA-BoldItalic")
+MARGIN = 50
+CELL_SIZE = 7.5
+
+_NUMBER_WIDTH, _NUMBER_SIZE = 30, 8.5
+
+# Spelling binary data in ASCII would take most of the time, and make files larger.
+rl_config.useA85 = 0
+
+
+@cache
+def load_font() -> frozenset[str]:
+    """Register the font, and give the characters that it has."""
+    faces = [TTFont(name, file) for name, file in zip(_FACES, fonts.font_files(), strict=True)]
+    for face in faces:
+        pdfmetrics.registerFont(face)
+    pdfmetrics.registerFontFamily(FONT, *_FACES)
+    return frozenset(map(chr, faces[0].face.charToGlyph)) | set("\n\r\t")
+
+
+class Turned(Flowable):
+    """A column heading that reads upwards."""
+
+    def __init__(self, text: str, height: float) -> None:
+        super().__init__()
+        self.height, self._text = height, printable(text)
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        """Take the cell's width."""
+        self.width = width
+        return width, self.height
+
+    def draw(self) -> None:
+        """Draw it in the middle of that."""
+        self.canv.rotate(90)
+        self.canv.setFont(FONT, CELL_SIZE)
+        self.canv.setFillColor("#FFFFFF")
+        self.canv.drawString(0, -(self.width + 0.7 * CELL_SIZE) / 2, self._text)
+
+
+class Image(Flowable):
+    """A picture that is unpacked only while it is drawn."""
+
+    def __init__(self, image: Bitmap, scale: float) -> None:
+        super().__init__()
+        self._png, self.width, self.height = image.png, image.width * scale, image.height * scale
+
+    def draw(self) -> None:
+        """Draw it."""
+        self.canv.drawImage(ImageReader(io.BytesIO(self._png)), 0, 0, self.width, self.height)
+
+
+class PageNumber(Flowable):
+    """The page of a later heading: a form that is filled in there, so one pass is enough."""
+
+    def __init__(self, heading: Heading) -> None:
+        super().__init__()
+        self.width, self.height, self._anchor = _NUMBER_WIDTH, 10, heading.anchor
+
+    def draw(self) -> None:
+        """Refer to the form."""
+        self.canv.doForm(self._anchor)
+
+
+class Mark(platypus.Paragraph):
+    """A heading, which gets a bookmark where it lands."""
+
+    heading: Heading
+
+
+class Pages(platypus.BaseDocTemplate):
+    """Upright and wide pages with a footer, and bookmarks."""
+
+    def __init__(self, file: io.BytesIO, document: Document) -> None:
+        title = self._title = " ".join(printable(document.title).split())
+        super().__init__(file, title=title, author="", creator="eamodel", invariant=True)
+        self._listed = {heading.anchor for heading in document.contents()}
+        self._levels: list[int] = []
+        self._page_numbers: dict[str, int] = {}
+        for name, (width, height) in (("upright", A4), ("wide", landscape(A4))):
+            inner = (width - 2 * MARGIN, height - 2 * MARGIN)
+            frame = platypus.Frame(MARGIN, MARGIN, *inner, 0, 0, 0, 0)
+            self.addPageTemplates(
+                platypus.PageTemplate(name, [frame], self._footer, pagesize=(width, height))
+            )
+
+    def _footer(self, canvas: Canvas, _: object) -> None:
+        canvas.setFont(FONT, 7.5)
+        canvas.setFillColor(palette.MUTED)
+        canvas.drawString(MARGIN, MARGIN / 2, shortened(self._title, 90))
+        right = self.pageTemplate.pagesize[0] - MARGIN
+        canvas.drawRightString(right, MARGIN / 2, str(self.page))
+
+    def afterFlowable(self, flowable: Flowable) -> None:  # noqa: N802
+        """Bookmark a heading, and fill in its page in the contents."""
+        if heading := getattr(flowable, "heading", None):
+            # A bookmark may be only one level deeper than the one before it.
+            self._levels = [level for level in self._levels if level < heading.level]
+            self.canv.bookmarkPage(heading.anchor)
+            self.canv.addOutlineEntry(
+                printable(heading.text), heading.anchor, len(self._levels), True
+            )
+            self._levels.append(heading.level)
+            if heading.anchor in self._listed:
+                self._page_numbers[heading.anchor] = self.page
+
+    def write(self, story: list[Flowable]) -> None:
+        """Set the pages, then the numbers that the contents refer to."""
+        self._doSave = False
+        self.build(story)
+        for anchor, page in self._page_numbers.items():
+            self.canv.beginForm(anchor)
+            self.canv.setFont(FONT, _NUMBER_SIZE)
+            self.canv.setFillColor(palette.INK)
+            self.canv.drawRightString(_NUMBER_WIDTH, 2, str(page))
+            self.canv.endForm()
+        self.canv.save()
