@@ -92,9 +92,9 @@ def add(shop: Shop) -> None:
         "Storefront": (20, 160, 150, 60),
         "OrderApi": (230, 145, 160, 90),
         "Order Service": (450, 155, 150, 70),
-        "to payments": (592, 182, 16, 16),
+        "payOut": (592, 182, 16, 16),
         "Payment Gateway": (770, 155, 150, 70),
-        "from orders": (762, 182, 16, 16),
+        "payIn": (762, 182, 16, 16),
         "Wallet Adapter": (980, 160, 140, 60),
         "CatalogueApi": (20, 298, 150, 64),
         "Catalogue Service": (230, 300, 160, 60),
@@ -122,9 +122,9 @@ def _add_components(shop: Shop, package: Built) -> None:
     else:
         notes = "The desktop program in which agents take orders."
         shop.new("Call Centre Client", "Component", package, notes, team=CARE)
-    shop.new("to payments", "Port", None, owner=shop["Order Service"])
-    shop.new("from orders", "Port", None, owner=shop["Payment Gateway"])
-    shop.link("to payments", "from orders", "Assembly", Direction="Source -> Destination")
+    shop.new("payOut", "Port", None, owner=shop["Order Service"])
+    shop.new("payIn", "Port", None, owner=shop["Payment Gateway"])
+    shop.link("payOut", "payIn", "Assembly", Direction="Source -> Destination")
 
 
 def _add_interfaces(shop: Shop, package: Built) -> None:

@@ -20,7 +20,7 @@ _TECHNICAL_FACTORS = [
     ("Runs on several machines", 2, 4),
     ("Must answer quickly", 1, 4),
     ("Must save its users time", 1, 4),
-    ("Has intricate logic", 1, 2),
+    ("Has intricate logic", 1, 4),
     ("Code is meant for reuse", 1, 1),
     ("Must install easily", 0.5, 1),
     ("Must be easy to learn", 0.5, 5),
@@ -28,7 +28,7 @@ _TECHNICAL_FACTORS = [
     ("Will change often", 1, 4),
     ("Serves many users at once", 1, 4),
     ("Has special security needs", 1, 5),
-    ("Is open to other companies", 1, 2),
+    ("Is open to other companies", 1, 4),
     ("Users need training", 1, 1),
 ]
 _ENVIRONMENT_FACTORS = [
