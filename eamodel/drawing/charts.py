@@ -41,7 +41,7 @@ def figure_for(content: Chart | Matrix) -> Figure:
         shown = [labels[:MAX_MATRIX_SIDE] for labels in (content.rows, content.columns)]
         margin_x, margin_y = (0.07 * max(map(len, _labels(side)), default=0) for side in shown)
         size = (
-            max(6.0, 1.2 + margin_x + 0.27 * len(shown[1])),
+            margin_x + max(5.0, 1.2 + 0.27 * len(shown[1])),
             1.5 + margin_y + 0.27 * len(shown[0]),
         )
     return Figure(figsize=size, layout="constrained")
@@ -56,7 +56,7 @@ def draw(content: Chart | Matrix, title: str, ax: Axes) -> None:
         sides = (len(content.rows), len(content.columns))
         cut = "a corner of {:,} by {:,}".format(*sides) * (max(sides) > MAX_MATRIX_SIDE)
         _heat_map(content, ax)
-    heading = textwrap.fill(_literal(title, 140) + (f" ({cut})" if cut else ""), 60)
+    heading = textwrap.fill(_literal(title, 140) + (f" ({cut})" if cut else ""), 48)
     ax.set_title(heading, loc="left", fontsize=11, fontweight="bold", color=palette.INK)
     ax.tick_params(labelsize=8.5, length=0, colors=palette.INK)
     ax.spines[:].set_visible(False)
@@ -99,6 +99,8 @@ def _heat_map(matrix: Matrix, ax: Axes) -> None:
     cells = matrix.cells
     cells = cells[(cells["row"] < len(rows)) & (cells["column"] < len(columns))]
     image = np.full((max(len(rows), 1), max(len(columns), 1), 3), to_rgb(palette.PANEL))
+    if list(rows) == list(columns):
+        image[range(len(rows)), range(len(rows))] = to_rgb(palette.RULE)
     is_numeric = pd.api.types.is_numeric_dtype(cells["value"]) and not matrix.tones
     largest = max(cells["value"].max(), 1) if is_numeric and len(cells) else 1
     for row, column, value in cells[["row", "column", "value"]].itertuples(index=False):

@@ -6,6 +6,7 @@ import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from eamodel.analysis.blocks import Chart, DiagramView, Graph, Matrix, Picture
 from eamodel.analysis.impact_picture import context_picture
@@ -17,18 +18,23 @@ from eamodel.model.objects import Diagram, Element
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from eamodel.drawing.diagram import Highlighted
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Plot:
     """A picture that shows itself in a notebook, and can be saved."""
 
     picture: Picture
+    highlight: "Highlighted | None" = None
 
     def svg(self) -> str:
         """The picture as SVG."""
         content = self.picture.content
         if isinstance(content, DiagramView):
-            return content.diagram.svg(highlight=content.highlight)
+            return content.diagram.svg(
+                content.highlight if self.highlight is None else self.highlight
+            )
         if isinstance(content, Graph):
             from eamodel.drawing.graphs import graph_svg
 
@@ -64,7 +70,10 @@ class Plot:
         charts.draw(content, self.picture.title, figure.subplots())
         file = io.BytesIO()
         undated = {"Date": None} if format_ == "svg" else {}
-        with mpl.rc_context({"svg.hashsalt": "eamodel"}), warnings.catch_warnings():
+        with (
+            mpl.rc_context({"svg.hashsalt": "eamodel", "svg.fonttype": "none"}),
+            warnings.catch_warnings(),
+        ):
             warnings.filterwarnings("ignore", "Glyph .* missing from font")
             figure.savefig(file, format=format_, dpi=96 * scale, metadata=undated)
         return file.getvalue()
@@ -73,16 +82,26 @@ class Plot:
         return f"<Picture {self.picture.title!r}>"
 
     def _repr_html_(self) -> str:
-        fitted = self.svg().replace("<svg ", '<svg style="max-width:100%;height:auto" ', 1)
+        # An image, unlike inline SVG, also shows in a notebook that is not trusted.
+        source = "data:image/svg+xml," + quote(self.svg(), safe=" <>=/:;,.()")
+        title = escape(self.picture.title)
+        fitted = f'<img style="max-width:100%" alt="{title}" src="{source}">'
         caption = f'<figcaption style="opacity:.75">{escape(self.picture.caption)}</figcaption>'
         return f'<figure style="margin:8px 0;text-align:left">{fitted}{caption}</figure>'
 
 
-def plot(subject: Result | Element | Diagram | Picture, *, ax: "Axes | None" = None) -> Plot:
+def plot(
+    subject: Result | Element | Diagram | Picture,
+    *,
+    highlight: "Highlighted | None" = None,
+    ax: "Axes | None" = None,
+) -> Plot:
     """The picture of a result, the context of an element, or a stored diagram.
 
     Parameters
     ----------
+    highlight
+        For a stored diagram, the elements or the result to colour it by.
     ax
         Also draw the picture on these matplotlib axes.
 
@@ -92,7 +111,9 @@ def plot(subject: Result | Element | Diagram | Picture, *, ax: "Axes | None" = N
     >>> ea.plot(ea.impact(ea.sample(), "Order"))
     <Picture 'Impact of changing Order'>
     """
-    drawn = Plot(_picture_of(subject))
+    drawn = Plot(_picture_of(subject), highlight)
+    if highlight is not None and not isinstance(drawn.picture.content, DiagramView):
+        raise InputError("Only a stored diagram can be highlighted.")
     if ax is not None:
         from matplotlib.image import imread
 
