@@ -3,12 +3,14 @@
 import itertools
 import os
 import re
+import select
 import shutil
 import signal
 import socket
 import sqlite3
 import subprocess
 import tempfile
+import threading
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -197,7 +199,7 @@ class MariaDB(Server):
         self.run(program("mariadb-install-db"), *common, "--skip-test-db", "--skip-name-resolve")
         setup = self.folder / "setup.sql"
         setup.write_text(
-            f"GRANT ALL ON *.* TO admin@'127.0.0.1' IDENTIFIED BY '{PASSWORD}' WITH GRANT OPTION;\n",
+            f"GRANT ALL ON *.* TO admin@'127.0.0.1' IDENTIFIED BY '{PASSWORD}' WITH GRANT OPTION;",
             encoding="utf-8",
         )
         setup.chmod(0o644)
@@ -219,9 +221,8 @@ class MariaDB(Server):
 
     def column(self, source, table, name, kind):
         if kind == "TEXT":
-            return (
-                f"`{name}` {'VARCHAR(100)' if _longest(source, table, name) <= 100 else 'MEDIUMTEXT'}"
-            )
+            is_short = _longest(source, table, name) <= 100
+            return f"`{name}` {'VARCHAR(100)' if is_short else 'MEDIUMTEXT'}"
         types = {"INTEGER": "INTEGER", "BLOB": "LONGBLOB", "DATE": "DATETIME"}
         return f"`{name}` {types.get(kind, 'DOUBLE')}"
 
@@ -268,6 +269,25 @@ def running(kind, *, tls=False):
         finally:
             process.send_signal(kind.stop_signal)
             process.wait(60)
+
+
+@contextmanager
+def cutting_proxy(port, *, at, occurrence):
+    """A port that relays one connection to a server, until the server has sent `at` so often."""
+
+    def relay(listener):
+        with listener.accept()[0] as client, socket.create_connection(("127.0.0.1", port)) as far:
+            sent = b""
+            while ready := select.select([client, far], [], [], 30)[0]:
+                data = ready[0].recv(2048)
+                sent += data if ready[0] is far else b""
+                if not data or sent.count(at) >= occurrence:
+                    return
+                (client if ready[0] is far else far).sendall(data)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=relay, args=[listener], daemon=True).start()
+        yield listener.getsockname()[1]
 
 
 def _wait_for(server, process, log):

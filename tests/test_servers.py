@@ -1,3 +1,4 @@
+import io
 import logging
 import socket
 import sys
@@ -9,6 +10,7 @@ import sqlalchemy as sa
 
 import eamodel as ea
 from eamodel.cli import main
+from eamodel.sources import progress
 from eamodel.sources.schema import TABLES
 from sample_models.builder import ModelBuilder
 from tests import servers
@@ -173,6 +175,7 @@ def test_another_schema_is_found_and_read(postgresql, shop):
 
 def test_upper_case_tables_zero_dates_and_bits_in_another_mysql_database(mariadb, shop):
     database = mariadb.copy(ea.sample_path(), spelling=str.upper)
+    assert database in failure(mariadb.url(""))
     assert_same_frames(ea.load(mariadb.url(""), schema=database), shop)
     mariadb.execute(
         database,
@@ -268,6 +271,24 @@ def test_a_connection_lost_halfway_gives_no_model(server, database):
     engine = server.engine(database)
     when_reading(engine, "t_object", lambda _: server.disconnect_reader())
     assert "was lost during the load, so nothing was loaded" in failure(engine)
+
+
+def test_a_connection_cut_in_the_middle_of_a_table_gives_no_model(server):
+    database = server.copy(ea.sample_path())
+    server.execute(database, "UPDATE t_object SET Note = repeat('x', 200)")
+    with servers.cutting_proxy(server.port, at=b"x" * 200, occurrence=20) as port:
+        plain = "sslmode=disable" if server.scheme == "postgresql" else "ssl_disabled=true"
+        url = f"{server.url(database)}?{plain}".replace(f":{server.port}/", f":{port}/")
+        assert "was lost during the load, so nothing was loaded" in failure(url)
+
+
+def test_a_long_load_shows_its_progress_in_a_terminal(server, database, monkeypatch):
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr(sys, "stderr", terminal)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    ea.load(server.url(database))
+    assert f"Reading {database} on 127.0.0.1" in terminal.getvalue()
 
 
 @pytest.mark.parametrize("scheme", ["postgresql", "postgres", "mysql", "mariadb"])

@@ -64,7 +64,8 @@ class Schema:
 
 def describe_schema(snapshot: Snapshot) -> Schema:
     """The tables that `run_query` can read, with their columns, indexes and row counts."""
-    tables, columns, indexes = [], [], []
+    tables, columns = [], []
+    indexes: list[tuple[object, ...]] = []
     with closing(sqlite3.connect(snapshot.uri, uri=True)) as db:
         for table in _readable_tables(db):
             (rows,) = db.execute(f"SELECT count(*) FROM {quoted(table)}").fetchone()

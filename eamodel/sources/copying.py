@@ -33,20 +33,16 @@ def write_table(
     batches = _batches(iter(rows))
     first = next(batches, [])
     columns = _columns(table.lower(), names, first)
-    copy.execute(schema.create_table(table.lower(), columns))
-    for batch in chain([first] if first else [], batches):
-        # Most of EA's columns are empty, and binding NULL is what sqlite3 does slowest.
-        filled = {
-            column.name: _storable(values, column)
-            for column, values in zip(columns, zip(*batch, strict=True), strict=True)
-            if values[0] is not None or values.count(None) < len(values) or column is columns[0]
-        }
-        copy.executemany(
-            f"INSERT INTO {schema.quoted(table)} ({', '.join(map(schema.quoted, filled))}) "
-            f"VALUES ({', '.join('?' * len(filled))})",
-            zip(*filled.values(), strict=True),
-        )
-        advance(len(batch))
+    try:
+        copy.execute(schema.create_table(table.lower(), columns))
+        for batch in chain([first] if first else [], batches):
+            _insert(copy, table, columns, batch)
+            advance(len(batch))
+    except sqlite3.Error as error:
+        raise SourceError(
+            f"{table} cannot be copied to the temporary folder ({error}). "
+            "Free some space there, or set TMPDIR to another folder."
+        ) from error
 
 
 def settled(take: Callable[[], Snapshot]) -> Snapshot:
@@ -59,6 +55,20 @@ def settled(take: Callable[[], Snapshot]) -> Snapshot:
         earlier = later
     raise SourceError(
         f"{earlier.name} kept changing while it was read. Try again when nobody is editing it."
+    )
+
+
+def _insert(copy: sqlite3.Connection, table: str, columns: list[Column], rows: list[Row]) -> None:
+    # Most of EA's columns are empty, and binding NULL is what sqlite3 does slowest.
+    filled = {
+        column.name: _storable(values, column)
+        for column, values in zip(columns, zip(*rows, strict=True), strict=True)
+        if values[0] is not None or values.count(None) < len(values) or column is columns[0]
+    }
+    copy.executemany(
+        f"INSERT INTO {schema.quoted(table)} ({', '.join(map(schema.quoted, filled))}) "
+        f"VALUES ({', '.join('?' * len(filled))})",
+        zip(*filled.values(), strict=True),
     )
 
 

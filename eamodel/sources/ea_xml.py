@@ -68,4 +68,4 @@ def _moment(text: str, is_day_first: Callable[[], bool]) -> datetime | str:
         return text.replace("T", " ")
     is_year_first = text[:4].isdecimal()
     day_zero = datetime(1899, 12, 30)  # What Windows means by a time without a date.
-    return dates.parse(text, day_zero, dayfirst=not is_year_first and is_day_first())
+    return dates.parse(text, default=day_zero, dayfirst=not is_year_first and is_day_first())

@@ -48,7 +48,7 @@ def read_eap(path: Path, encoding: str | None = None) -> Snapshot:
             encoding = _only_reading(data, path.name)
         file = JetFile(data, partial(_decode, encoding or "ascii", path.name))
         return Snapshot(path.name, partial(_copy, file, path.name))
-    except (DamagedError, struct.error, LookupError, ValueError, sqlite3.OperationalError) as error:
+    except (DamagedError, struct.error, LookupError, ValueError) as error:
         detail = f" ({error})" if isinstance(error, DamagedError) else ""
         raise SourceError(
             f"{path.name} is damaged, cut short or encrypted{detail}. "

@@ -83,7 +83,7 @@ def shortcut_in(path: Path) -> str | None:
         return None
     # Further lines list the diagrams that EA opens.
     line = text.splitlines()[0]
-    if "\ufffd" in line:
+    if "\ufffd" in line.split(" --- ", 1)[-1]:  # The label before it does not matter.
         raise SourceError(
             f"The shortcut {path.name} is not UTF-8. Save it with that encoding in a text editor, "
             "or load what it leads to."

@@ -24,7 +24,7 @@ def read_server(source: sa.URL | sa.Engine, schema: str | None, timeout: float) 
     url = source.url if isinstance(source, sa.Engine) else urls.completed(source)
     reader = _Reader(url, schema, timeout)
     try:
-        return reader.read(source if isinstance(source, sa.Engine) else _engine(url, timeout))
+        return reader.read(source if isinstance(source, sa.Engine) else engine_for(url, timeout))
     except MissingExtraError:
         raise
     except EAModelError as error:
@@ -35,10 +35,11 @@ def read_server(source: sa.URL | sa.Engine, schema: str | None, timeout: float) 
     raise SourceError(message)
 
 
-def _engine(url: sa.URL, timeout: float) -> sa.Engine:
+def engine_for(url: sa.URL, timeout: float) -> sa.Engine:
+    """An engine that keeps no connection, with time-outs if its driver is that of the extra."""
     system = urls.system_of(url)
     if url.get_driver_name() == system.driver.partition("+")[2]:
-        options = {k: v for k, v in system.options(timeout).items() if k not in url.query}
+        options = {k: v for k, v in system.options(url, timeout).items() if k not in url.query}
         with needs_extra(system.extra, f"Reading {system.name}"):
             return sa.create_engine(url, poolclass=sa.NullPool, connect_args=options)
     try:
@@ -46,7 +47,8 @@ def _engine(url: sa.URL, timeout: float) -> sa.Engine:
     except (ImportError, sa.exc.NoSuchModuleError) as error:
         raise MissingExtraError(
             f"The driver {url.get_driver_name()} is not installed. Install it, or start the URL "
-            f'with {url.get_backend_name()}:// after: python -m pip install "eamodel[{system.extra}]"'
+            f"with {url.get_backend_name()}:// after: "
+            f'python -m pip install "eamodel[{system.extra}]"'
         ) from error
 
 
@@ -98,15 +100,17 @@ class _Reader:
     def _survey(self, db: sa.Connection) -> dict[str, int]:
         """The row count of each of EA's tables that the account may read."""
         inspector = sa.inspect(db)
+        if not (self._schema or inspector.default_schema_name):
+            raise self._no_model(db)
         listed = inspector.get_table_names(self._schema) + inspector.get_view_names(self._schema)
         # Of names that differ in case alone, EA's own is the lower-case one, which sorts last.
         names = {name.lower(): name for name in sorted(listed) if is_shared(name)}
+        db.rollback()
         counts, closed = {}, []
         # Most systems leave a table that the account may not read out of their lists.
         for known, table in sorted(({name: name for name in TABLES} | names).items()):
             try:
-                count = db.exec_driver_sql(f"SELECT COUNT(*) FROM {self._in_sql(db, table)}")
-                counts[table] = int(count.scalar_one())
+                counts[table] = self._count(db, table)
             except sa.exc.DBAPIError as error:
                 if _is(self._system.denied, error):
                     closed += [known] if known in TABLES else []
@@ -122,6 +126,14 @@ class _Reader:
                 "Ask the database's administrator for the SELECT right."
             )
         return counts
+
+    def _count(self, db: sa.Connection, table: str) -> int:
+        if not db.in_transaction():
+            for statement in self._system.limits:
+                db.exec_driver_sql(statement)
+        return int(
+            db.exec_driver_sql(f"SELECT COUNT(*) FROM {self._in_sql(db, table)}").scalar_one()
+        )
 
     def _no_model(self, db: sa.Connection) -> SourceError:
         others = sorted(db.exec_driver_sql(self._system.schemas).scalars())
@@ -161,8 +173,6 @@ class _Reader:
                 f"Cannot connect to {self._name}. Check the host, the port, the name of the "
                 f"database and the URL's options. The driver said: {said}."
             )
-        if isinstance(error, sqlite3.Error | OSError):
-            return f"The temporary copy of {self._name} cannot be written: {said}."
         is_lost = getattr(error, "connection_invalidated", False)
         what = f"The connection to {self._name} was lost" if is_lost else f"{self._name} failed"
         return f"{what} during the load, so nothing was loaded. Try again. The driver said: {said}."

@@ -9,6 +9,8 @@ import sqlalchemy as sa
 #: How long a server may keep a load waiting for a lock, or for its next bytes.
 STALL_SECONDS = 120
 
+_LOCK_TIMEOUT = f"SET LOCAL lock_timeout = '{STALL_SECONDS}s'"
+
 
 class System(NamedTuple):
     """A kind of server.
@@ -18,7 +20,9 @@ class System(NamedTuple):
     driver, extra
         What a plain URL means, and the extra that installs it.
     options
-        That driver's arguments, for a time-out in seconds.
+        That driver's arguments, for a URL and a time-out in seconds.
+    limits
+        Statements that keep the load from waiting for a lock for ever.
     begin
         Starts the transaction that reads the tables, which are given as they are in SQL.
         Answers whether all of them will keep one state in it.
@@ -34,7 +38,8 @@ class System(NamedTuple):
     name: str
     driver: str
     extra: str
-    options: Callable[[float], Mapping[str, object]]
+    options: Callable[[sa.URL, float], Mapping[str, object]]
+    limits: tuple[str, ...]
     begin: Callable[[sa.Connection, str | None, Mapping[str, str]], bool]
     streams: bool
     absent: str
@@ -48,7 +53,7 @@ class System(NamedTuple):
 def _begin_postgresql(db: sa.Connection, _: str | None, tables: Mapping[str, str]) -> bool:
     db.execution_options(isolation_level="REPEATABLE READ")
     db.exec_driver_sql("SET TRANSACTION READ ONLY")
-    db.exec_driver_sql(f"SET LOCAL lock_timeout = '{STALL_SECONDS}s'")
+    db.exec_driver_sql(_LOCK_TIMEOUT)
     # Else a large table starts wherever another reader is, which changes the fingerprint.
     db.exec_driver_sql("SET LOCAL synchronize_seqscans = off")
     # The lock that any SELECT takes, but early: a table that is truncated later would look empty.
@@ -72,9 +77,6 @@ def _begin_mssql(db: sa.Connection, *_: object) -> bool:
     ).scalar()
     db.rollback()
     db.execution_options(isolation_level="SNAPSHOT" if has_snapshots == 1 else "SERIALIZABLE")
-    # In a deadlock with somebody who saves in EA, the load is the one to give way.
-    db.exec_driver_sql("SET DEADLOCK_PRIORITY LOW")
-    db.exec_driver_sql(f"SET LOCK_TIMEOUT {STALL_SECONDS * 1000}")
     return True
 
 
@@ -84,17 +86,29 @@ def _begin_oracle(db: sa.Connection, *_: object) -> bool:
     return True
 
 
+def _oracle_options(url: sa.URL, seconds: float) -> dict[str, object]:
+    options: dict[str, object] = {"tcp_connect_timeout": seconds, "expire_time": 1}
+    service = url.query.get("service_name")
+    if str(url.query.get("protocol")).lower() == "tcps" and (service or url.database):
+        # SQLAlchemy writes plain TCP into the address, which outranks the option.
+        target = f"SERVICE_NAME={service}" if service else f"SID={url.database}"
+        address = f"(PROTOCOL=TCPS)(HOST={url.host})(PORT={url.port or 2484})"
+        options["dsn"] = f"(DESCRIPTION=(ADDRESS={address})(CONNECT_DATA=({target})))"
+    return options
+
+
 POSTGRESQL = System(
     name="PostgreSQL",
     driver="postgresql+psycopg",
     extra="postgres",
-    options=lambda seconds: {
+    options=lambda _, seconds: {
         "connect_timeout": math.ceil(seconds),
         "client_encoding": "utf8",
         "application_name": "eamodel",
         "keepalives_idle": 30,
         "keepalives_interval": 10,
     },
+    limits=(_LOCK_TIMEOUT,),
     begin=_begin_postgresql,
     streams=False,
     absent=r"\b42P01\b",
@@ -105,11 +119,12 @@ MYSQL = System(
     name="MySQL",
     driver="mysql+pymysql",
     extra="mysql",
-    options=lambda seconds: {
+    options=lambda _, seconds: {
         "connect_timeout": seconds,
         "read_timeout": max(seconds, STALL_SECONDS),
         "charset": "utf8mb4",
     },
+    limits=(f"SET SESSION lock_wait_timeout = {STALL_SECONDS}",),
     begin=_begin_mysql,
     streams=True,
     absent=r"\(1146\b",
@@ -120,7 +135,9 @@ MSSQL = System(
     name="SQL Server",
     driver="mssql+mssqlpython",
     extra="mssql",
-    options=lambda seconds: {"timeout": math.ceil(seconds)},
+    options=lambda _, seconds: {"timeout": math.ceil(seconds)},
+    # In a deadlock with somebody who saves in EA, the load is the one to give way.
+    limits=(f"SET LOCK_TIMEOUT {STALL_SECONDS * 1000}", "SET DEADLOCK_PRIORITY LOW"),
     begin=_begin_mssql,
     streams=False,
     absent=r"\b42S02\b|Base table or view not found|Invalid object name",
@@ -131,7 +148,8 @@ ORACLE = System(
     name="Oracle",
     driver="oracle+oracledb",
     extra="oracle",
-    options=lambda seconds: {"tcp_connect_timeout": seconds, "expire_time": 1},
+    options=_oracle_options,
+    limits=(),
     begin=_begin_oracle,
     streams=False,
     absent=r"(?!)",  # Oracle answers alike for a table that is absent and one that is closed.

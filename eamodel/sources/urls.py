@@ -35,7 +35,8 @@ def parse_url(text: str) -> sa.URL:
             return sa.make_url(text)
         login += "@" if login else ""
         url = sa.make_url(f"{scheme.lower()}://{login}{place}{mark}{query.replace('@', '%40')}")
-        if not re.search(r"[;=\s]", url.host or "") and not re.search("[;=]", url.database or ""):
+        # Such signs mean that a login has ended up in a part which messages show.
+        if not re.search("[;=@]", f"{url.host}{url.database}"):
             return url
     raise SourceError(
         f"The URL cannot be read. Write it as {EXAMPLE}?option=value, "
@@ -63,7 +64,8 @@ def completed(url: sa.URL) -> sa.URL:
     """A URL with the driver of its extra and the password of the environment, if it has none."""
     if "+" not in url.drivername:
         url = url.set(drivername=system_of(url).driver)
-    if url.username and not passwords_in(url) and os.environ.get(PASSWORD_VARIABLE):
+    has_password = url.password or {"password", "pwd", "passfile"} & set(map(str.lower, url.query))
+    if url.username and not has_password and os.environ.get(PASSWORD_VARIABLE):
         url = url.set(password=os.environ[PASSWORD_VARIABLE])
     return url
 
