@@ -12,7 +12,7 @@ Body = Callable[[Canvas, Figure], Box]
 
 TAB_HEIGHT = 19
 HEADER = 24
-_FOLD = 11
+_FOLD = 9
 _DEPTH = 10
 
 
@@ -83,7 +83,7 @@ def note(canvas: Canvas, shape: Figure) -> Box:
         box[:2], (x, box.y), (box.right, y), (box.right, box.bottom), (box.x, box.bottom)
     )
     canvas.line((x, box.y), (x, y), (box.right, y))
-    return box.inset(top=min(7, box.height / 8))
+    return box.inset(top=min(6, box.height / 8))
 
 
 def bracket(canvas: Canvas, shape: Figure) -> Box:

@@ -48,8 +48,10 @@ def keywords_of(shape: Figure) -> str:
 
 
 def _heading(caption: Caption, width: float) -> list[Row]:
-    texts = ((keywords_of(caption.shape), caption.plain), (caption.shape.name, caption.font))
-    return [(row, font) for text, font in texts if text for row in font.wrap(text, width)]
+    keywords, name, plain = keywords_of(caption.shape), caption.shape.name, caption.plain
+    above = plain.wrap(keywords, max(width, plain.narrowest(keywords))) if keywords else []
+    rows = caption.font.wrap(name, width) if name else []
+    return [*((row, plain) for row in above), *((row, caption.font) for row in rows)]
 
 
 def _fitted(rows_at: Callable[[float], list[Row]], width: float, height: float) -> list[Row]:
@@ -261,15 +263,28 @@ def outside_rows(caption: Caption) -> list[Row]:
         placing = placing._replace(height=placing.height - round(font.leading))
     if shape.name:
         rows += label_rows(shape.name, font, placing, max(_LABEL_WIDTH, shape.box.width))
-    if shape.origin:
-        rows.append((f"(from {shape.origin})", caption.plain._replace(italic=True)))
-    return rows
+    return rows + origin_rows(shape)
+
+
+def origin_rows(shape: Figure) -> list[Row]:
+    """The row that names the package of an element from elsewhere, if there is one."""
+    return [(f"(from {shape.origin})", Font(italic=True))] if shape.origin else []
+
+
+def origin(canvas: Canvas, caption: Caption) -> None:
+    """That row, beneath a shape that holds its own name."""
+    shape = caption.shape
+    if rows := origin_rows(shape):
+        below = Point(shape.box.centre.x, shape.box.bottom + 9)
+        canvas.rows(rows, shape.label_box or Box.around(below, *size_of(rows)))
 
 
 def outside_box(shape: Figure, width: float, height: float) -> Box:
     """Where the author dragged a shape's label. Its offset is from the upper left corner."""
     (dx, dy), stored_width = shape.label.offset, shape.label.width or width
-    return Box(shape.box.x + dx + (stored_width - width) / 2, shape.box.y + dy, width, height)
+    # One that is wider than it was in EA grows away from the owner of a port.
+    share = {"left": 1, "right": 0}.get(shape.faces, 0.5)
+    return Box(shape.box.x + dx + (stored_width - width) * share, shape.box.y + dy, width, height)
 
 
 def outside(canvas: Canvas, caption: Caption) -> None:

@@ -69,6 +69,8 @@ def _other_places(slot: Slot, box: Box, points: Sequence[Point]) -> Iterator[Box
         for part in (0.38, 0.62, 0.26, 0.74):
             x, y = between(start, end, part)
             yield box._replace(x=box.x + x - middle.x, y=box.y + y - middle.y)
+        for rows in (1, -1):
+            yield box._replace(y=box.y + rows * (box.height + 2))
         return
     tip, (dx, dy) = _end_of(slot, points)
     along = (abs(dx) * box.width + abs(dy) * box.height) / 2 + 3
@@ -104,15 +106,18 @@ def draw_label(
 
 
 def with_label_placed(figure: Figure, plan: Plan) -> Figure:
-    """A figure whose name, if that is written beside it, has found a free place."""
+    """A figure whose text outside its box, if it has any, has found a free place."""
     notation, box = notation_of(figure), figure.box
+    is_named_outside = notation.text is captions.outside
     rows = (
-        captions.outside_rows(caption_of(figure, box)) if notation.text is captions.outside else []
+        captions.outside_rows(caption_of(figure, box))
+        if is_named_outside
+        else captions.origin_rows(figure)
     )
     if not rows:
         return figure
     width, height = size_of(rows)
-    if figure.label.is_dragged:
+    if is_named_outside and figure.label.is_dragged:
         plan.take(captions.outside_box(figure, width, height))
         return figure
     if notation.holds_its_name:
@@ -144,5 +149,7 @@ def with_label_placed(figure: Figure, plan: Plan) -> Figure:
             (box.right - width - 3, below),
         ],
     }
-    place = plan.claim(Box(x, y, width, height) for x, y in corners[figure.faces])
+    beneath = [(x, below) for x in (middle, box.centre.x + 10, box.centre.x - 10 - width)]
+    choices = corners[figure.faces] if is_named_outside else beneath
+    place = plan.claim(Box(x, y, width, height) for x, y in choices)
     return replace(figure, label_box=place)

@@ -14,12 +14,13 @@ from eamodel.drawing.diagram.notations import notation_of
 from eamodel.drawing.diagram.plan import Plan
 from eamodel.drawing.diagram.routes import Target, between, direction
 from eamodel.drawing.diagram.shapes import target_of
-from eamodel.model.sketch.data import ORIGIN, Box, End, Line, Point
+from eamodel.model.sketch.data import ORIGIN, Box, End, Line, Point, Slot
 
 _NUMBERED = "numbered message"
 #: A line of these forms says nothing more when one of its ends is drawn inside the other.
 _SHOWN_BY_NESTING = ("nesting", "ArchiMate composition", "ArchiMate aggregation")
 _SPACING = 18
+_NAME: Slot = "name"
 
 
 class Track(NamedTuple):
@@ -91,20 +92,25 @@ def draw_lines(
             strokes.draw_stroke(canvas, line, points, has_crows_feet)
             if line.form == "assembly":
                 _draw_ball_and_socket(canvas, *routes.middle_segment(points))
+    draw_ties(canvas, figures, tracks)
+    written = [
+        (slot, label, points)
+        for line, points in tracks
+        for slot, label in (*line.labels.items(), *((_NAME, item) for item in line.items))
+        if line.form != _NUMBERED and not (has_crows_feet and slot.endswith("multiplicity"))
+    ]
+    for slot, label, points in sorted(written, key=lambda one: not one[1].placing.is_dragged):
+        labels.draw_label(canvas, plan, slot, label, points)
+
+
+def draw_ties(canvas: Canvas, figures: Sequence[Figure], tracks: Sequence[Track]) -> None:
+    """Tie notes and association classes to the middle of their lines."""
     by_connector = {line.connector_id: points for line, points in tracks}
     for figure in figures:
         for points in filter(None, map(by_connector.get, figure.annotates)):
             middle = between(*routes.middle_segment(points))
             start = Target(figure.box, "box", ORIGIN).exit(figure.box.centre, middle)
             canvas.line(start, middle, stroke=PEN, stroke_dasharray=DASHED)
-    written = [
-        (slot, label, points)
-        for line, points in tracks
-        for slot, label in line.labels.items()
-        if line.form != _NUMBERED and not (has_crows_feet and slot.endswith("multiplicity"))
-    ]
-    for slot, label, points in sorted(written, key=lambda one: not one[1].placing.is_dragged):
-        labels.draw_label(canvas, plan, slot, label, points)
 
 
 def _draw_ball_and_socket(canvas: Canvas, start: Point, end: Point) -> None:

@@ -8,7 +8,7 @@ from eamodel.drawing.diagram import captions, glyphs, strokes
 from eamodel.drawing.diagram.canvas import DASHED, WHITE, Canvas
 from eamodel.drawing.diagram.figure import Figure
 from eamodel.drawing.diagram.labels import rows_of, stored_box
-from eamodel.drawing.diagram.lines import draw_lines, lay, line_group
+from eamodel.drawing.diagram.lines import Track, draw_lines, draw_ties, lay, line_group
 from eamodel.drawing.diagram.plan import Plan
 from eamodel.drawing.diagram.shapes import draw_shape, shape_group
 from eamodel.model.sketch.data import Box, Line, Placing, Point
@@ -105,11 +105,11 @@ def draw_sequence(canvas: Canvas, shapes: Sequence[Figure], lines: Sequence[Line
         if shape.form != "Boundary":
             with shape_group(canvas, shape):
                 draw_shape(canvas, shape)
-    for message, y in zip(messages, levels, strict=True):
-        sender, receiver = shapes[message.source.shape].box, shapes[message.target.shape].box
-        reach = receiver.width / 2 if message.lifecycle == "creates" else _BAR / 2
+    sent = [_track(message, y, shapes) for message, y in zip(messages, levels, strict=True)]
+    for message, points in sent:
         with line_group(canvas, message):
-            _draw_message(canvas, message, Point(sender.centre.x, y), receiver.centre.x, reach)
+            _draw_message(canvas, message, points)
+    draw_ties(canvas, others, sent)
     ends = [heads.get(at, shape) for at, shape in enumerate(shapes)]
     tracks = lay(ends, (line for line in lines if line.form not in _MESSAGES))
     draw_lines(canvas, Plan(ends, ()), ends, tracks)
@@ -130,18 +130,23 @@ def _draw_lifeline(
     draw_shape(canvas, head)
 
 
-def _draw_message(
-    canvas: Canvas, message: Line, start: Point, receiver: float, reach: float
-) -> None:
-    x, y = start
-    is_own = message.source.shape == message.target.shape
-    if is_own:
+def _track(message: Line, y: float, shapes: Sequence[Figure]) -> Track:
+    x, receiver = shapes[message.source.shape].box.centre.x, shapes[message.target.shape].box
+    if message.source.shape == message.target.shape:
         far, back = x + _BAR / 2 + _SELF_WIDTH, y + _SELF_HEIGHT
-        points = [Point(x + _BAR / 2, y), Point(far, y), Point(far, back), Point(x + _BAR, back)]
-        canvas.rectangle(Box(x, back - 4, _BAR, 14), fill=WHITE)
-    else:
-        side = 1 if receiver > x else -1
-        points = [Point(x + side * _BAR / 2, y), Point(receiver - side * reach, y)]
+        corners = [Point(x + _BAR / 2, y), Point(far, y), Point(far, back), Point(x + _BAR, back)]
+        return Track(message, corners)
+    side = 1 if receiver.centre.x > x else -1
+    reach = receiver.width / 2 if message.lifecycle == "creates" else _BAR / 2
+    return Track(
+        message, [Point(x + side * _BAR / 2, y), Point(receiver.centre.x - side * reach, y)]
+    )
+
+
+def _draw_message(canvas: Canvas, message: Line, points: Sequence[Point]) -> None:
+    y, is_own = points[0].y, message.source.shape == message.target.shape
+    if is_own:
+        canvas.rectangle(Box(points[-1].x - _BAR, points[-1].y - 4, _BAR, 14), fill=WHITE)
     strokes.draw_stroke(canvas, message, points)
     if label := message.labels.get("name"):
         rows = rows_of(label, max(abs(points[1].x - points[0].x) * 1.5, 260))

@@ -8,7 +8,7 @@ from eamodel.drawing.diagram.captions import Caption
 from eamodel.drawing.diagram.figure import EXPOSED_INTERFACES, Figure
 from eamodel.drawing.diagram.lettering import Font
 from eamodel.drawing.diagram.notations import notation_of
-from eamodel.model.sketch.data import Box, Point
+from eamodel.model.sketch.data import Box
 
 _ICON = 15
 
@@ -53,11 +53,8 @@ def draw_shape(canvas: Canvas, shape: Figure) -> None:
     notation.text(canvas, caption)
     if shape.bands:
         captions.bands(canvas, caption)
-    if shape.origin and notation.text is not captions.outside:
-        font, text = Font(italic=True), f"(from {shape.origin})"
-        canvas.text(
-            text, Box.around(Point(box.centre.x, box.bottom + 10), font.width(text), 13), font
-        )
+    if notation.text is not captions.outside:
+        captions.origin(canvas, caption)
 
 
 def _draw_markers(canvas: Canvas, shape: Figure, box: Box) -> None:

@@ -3,14 +3,15 @@
 import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 
 from eamodel.model import elements, kinds
-from eamodel.model.cache import derived
 from eamodel.model.sketch import rows
 from eamodel.model.sketch.data import Compartment, Entry, Look
+from eamodel.model.sketch.guids import name_of
 from eamodel.model.sketch.rows import Record
 from eamodel.model.sketch.styles import Options, Style, inner_values, number, paragraphs
-from eamodel.model.text import GUID, plain_text, style_values
+from eamodel.model.text import plain_text, style_values
 from eamodel.sources.snapshot import Snapshot
 
 #: By scope: its sign, and the switch that shows features of that scope.
@@ -46,26 +47,13 @@ def typed(name: str, type_: str) -> str:
     return f"{name}: {type_}" if name else f":{type_}"
 
 
-@derived
-def _names_by_guid(snapshot: Snapshot) -> dict[str, str]:
-    known = elements.stored(snapshot)
-    return dict(zip(known["key"].tolist(), known["name"].tolist(), strict=True))
-
-
-def name_of(snapshot: Snapshot, value: str) -> str:
-    """The name of the element that a GUID refers to. Any other value stays as it is."""
-    if not re.fullmatch(rf"\{{?{GUID}\}}?", value):
-        return value
-    return _names_by_guid(snapshot).get(rows.guid_key(value), value)
-
-
 class Contents:
     """All that the elements of one diagram might list."""
 
     def __init__(self, snapshot: Snapshot, options: Options, ids: Collection[int]) -> None:
         self._snapshot, self._options, self._placed = snapshot, options, ids
         owners = () if options.is_sequence else ids
-        by_position = "Pos + 0, lower(CAST(Name AS TEXT)), ea_guid"
+        by_position = "ifnull(Pos, 0), lower(Name), ea_guid"
         self._attributes = rows.stored(snapshot, "t_attribute", "Object_ID", owners, by_position)
         self._operations = rows.stored(snapshot, "t_operation", "Object_ID", owners, by_position)
         called = [row["OperationID"] for own in self._operations.values() for row in own]
@@ -180,21 +168,36 @@ class Contents:
     def _sign(self, feature: Record) -> str:
         return " " if self._options.on("HideQuals") else sign(feature["Scope"]) or " "
 
+    @cached_property
+    def _owned(self) -> dict[int, list[Record]]:
+        return rows.cleaned(self._snapshot, elements.outline, "parent_id", self._placed)
+
+    @cached_property
+    def _member_types(self) -> dict[int, Record]:
+        ids = [member["classifier_id"] for members in self._owned.values() for member in members]
+        return rows.firsts(rows.cleaned(self._snapshot, elements.outline, "id", ids))
+
+    @cached_property
+    def _duties(self) -> dict[int, list[Record]]:
+        return rows.stored(self._snapshot, "t_objectrequires", "Object_ID", self._placed, "ReqID")
+
+    @cached_property
+    def _rules(self) -> dict[int, list[Record]]:
+        order = 'Weight + 0, "Constraint"'
+        return rows.stored(self._snapshot, "t_objectconstraint", "Object_ID", self._placed, order)
+
     def _members(self, element: Record) -> Iterator[Compartment]:
         """A block's parts and ports, unless they are on the diagram themselves."""
         if not _BLOCKS.intersection(map(str.lower, element["stereotypes"])):
             return
-        owned = rows.cleaned(self._snapshot, elements.outline, "parent_id", [element["id"]])
         members = [
             member
-            for member in owned[element["id"]]
+            for member in self._owned[element["id"]]
             if member["type"] in ("Part", "Port") and member["id"] not in self._placed
         ]
-        type_ids = (member["classifier_id"] for member in members)
-        types = rows.firsts(rows.cleaned(self._snapshot, elements.outline, "id", type_ids))
         groups: dict[str, list[Entry]] = {}
         for member in sorted(members, key=lambda member: member["name"].casefold()):
-            type_ = types.get(member["classifier_id"], {})
+            type_ = self._member_types.get(member["classifier_id"], {})
             title = _SYSML_MEMBERS.get(member["stereotype"].lower()) or _plain_title(member, type_)
             groups.setdefault(title, []).append(Entry(typed(member["name"], type_.get("name", ""))))
         yield from (Compartment(title, tuple(entries)) for title, entries in sorted(groups.items()))
@@ -209,7 +212,7 @@ class Contents:
             return Compartment(title, tuple(map(Entry, texts)), is_prose)
 
         if element["type"] == "UseCase":
-            yield listed("extension points", _EXTENSION_POINT.findall(row["PDATA1"]))
+            yield listed("extension points", _EXTENSION_POINT.findall(row["PDATA1"]), True)
         if element["type"] == "Package" and not row["NType"] and options.on("ShowPackageContents"):
             yield Compartment("", self._package_contents(number(row["PDATA1"])))
         if wanted("Tag", "ShowTags"):
@@ -219,11 +222,13 @@ class Contents:
             stated = (pair for pair in self.tags(id_) if pair[0].lower() in ("id", "text"))
             yield listed("", (f'{name} = "{value}"' for name, value in sorted(stated)), True)
         if wanted("Responsibility", "ShowReqs"):
-            duties = rows.stored(self._snapshot, "t_objectrequires", "Object_ID", [id_], "ReqID")
-            yield listed("responsibilities", (one["Requirement"] for one in duties[id_]), True)
+            yield listed(
+                "responsibilities", (one["Requirement"] for one in self._duties[id_]), True
+            )
         if wanted("Constraint", "ShowCons"):
-            rules = rows.stored(self._snapshot, "t_objectconstraint", "Object_ID", [id_], "2")
-            yield listed("constraints", (f"{{{one['Constraint']}}}" for one in rules[id_]), True)
+            yield listed(
+                "constraints", (f"{{{one['Constraint']}}}" for one in self._rules[id_]), True
+            )
         if wanted("Notes", "ShowNotes"):
             yield Compartment("", paragraphs(row["Note"]), is_prose=True)
 

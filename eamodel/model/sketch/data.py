@@ -221,6 +221,8 @@ class Line:
         The y of a message on a sequence diagram, or 0 where none is stored.
     lifecycle
         Whether a message creates or destroys its receiver.
+    items
+        What flows along it. Each `reads` in the direction of its flow.
     """
 
     connector_id: int
@@ -234,6 +236,7 @@ class Line:
     leaves_sideways: bool | None = None
     level: int = 0
     lifecycle: Literal["", "creates", "destroys"] = ""
+    items: tuple[Label, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,14 @@
 """The lines of a diagram, from its connectors and what the diagram stores about each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
 
-from eamodel.model import connectors, diagrams, kinds, xref
-from eamodel.model.cache import derived
-from eamodel.model.sketch import rows
-from eamodel.model.sketch.compartments import name_of, sign, typed
-from eamodel.model.sketch.data import End, Label, Line, Look, Point, Routing, Slot
+from eamodel.model import connectors, diagrams, kinds
+from eamodel.model.sketch import guids, rows
+from eamodel.model.sketch.compartments import sign, typed
+from eamodel.model.sketch.data import End, Label, Line, Look, Placing, Point, Routing, Slot
 from eamodel.model.sketch.rows import Record
 from eamodel.model.sketch.styles import Options, Style, colour, number, placing
 from eamodel.model.text import style_values
@@ -52,7 +52,11 @@ def read_lines(
     """The visible connectors. Their ends are positions in `placements`."""
     id_ = options.row["Diagram_ID"]
     members = rows.cleaned(snapshot, diagrams.diagram_connectors, "diagram_id", [id_])[id_]
-    ids = [] if options.on("HideRel") else [m["connector_id"] for m in members if not m["hidden"]]
+    ids = (
+        []
+        if options.on("HideRel") or options.is_list
+        else [m["connector_id"] for m in members if not m["hidden"]]
+    )
     meanings = rows.firsts(rows.cleaned(snapshot, connectors.outline, "id", ids))
     stored = rows.firsts(rows.stored(snapshot, "t_connector", "Connector_ID", ids))
     links: dict[int, Record] = {}
@@ -77,24 +81,38 @@ def read_lines(
         belongs = is_message == options.is_sequence or row["Connector_Type"] == "NoteLink"
         if belongs and source is not None and target is not None:
             meaning = meanings[row["Connector_ID"]]
-            if row["Connector_Type"] == "InformationFlow":
-                row["Name"] = ", ".join(filter(None, [row["Name"], *_conveyed(snapshot, row)]))
+
             lines.append(_line(meaning, row, link, (source, target), options))
-    return tuple(lines)
+    return _with_flows(snapshot, lines, stored)
 
 
-@derived
-def _conveyed_by_flow(snapshot: Snapshot) -> dict[str, list[str]]:
-    items: dict[str, list[str]] = {}
-    for owner, role, target in xref.references(snapshot).itertuples(index=False):
-        if role == "conveyed":
-            items.setdefault(owner, []).append(target)
-    return items
+def _with_flows(
+    snapshot: Snapshot, lines: list[Line], stored: dict[int, Record]
+) -> tuple[Line, ...]:
+    """Name what information flows convey. One that a visible line realizes is drawn on that."""
+    guid_of = {line: rows.guid_key(stored[line.connector_id]["ea_guid"]) for line in lines}
+    flows = {guid_of[line]: line for line in lines if line.form == "information flow"}
+    if not flows:
+        return tuple(lines)
+    carried = {
+        line: [flows[g] for g in guids.flows_realized_by(snapshot, guid_of[line]) if g in flows]
+        for line in lines
+        if line.form != "information flow"
+    }
+    absorbed = {flow for some in carried.values() for flow in some}
 
+    def items(line: Line) -> Iterator[Label]:
+        for flow in carried.get(line, [line]):
+            names = guids.conveyed_by(snapshot, guid_of[flow])
+            if flow is not line:
+                names = names or [stored[flow.connector_id]["Name"] or "«flow»"]
+            is_along = (
+                flow.source.shape == line.source.shape or flow.target.shape == line.target.shape
+            )
+            if names:
+                yield Label(", ".join(names), Placing(reads=1 if is_along else -1))
 
-def _conveyed(snapshot: Snapshot, row: Record) -> list[str]:
-    guids = _conveyed_by_flow(snapshot).get(rows.guid_key(row["ea_guid"]), ())
-    return [name for guid in guids if (name := name_of(snapshot, guid)) != guid]
+    return tuple(replace(line, items=tuple(items(line))) for line in lines if line not in absorbed)
 
 
 def _line(

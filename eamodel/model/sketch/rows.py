@@ -49,9 +49,8 @@ def _xrefs_by_owner(snapshot: Snapshot) -> dict[str, list[int]]:
 def _selection(table: str) -> str:
     """Every column as a number or as bytes, since stored text need not be valid UTF-8."""
     return ", ".join(
-        f"{(integer if column.kind == 'int' else blob)(name).sql} AS {name}"
+        (integer if column.kind == "int" else blob)(schema.quoted(column.name)).sql
         for column in schema.TABLES[table]
-        for name in [schema.quoted(column.name)]
     )
 
 
@@ -62,7 +61,7 @@ def _fetch(snapshot: Snapshot, table: str, rowids: list[int], order: str) -> lis
         f"SELECT {_selection(table)} FROM {table} "
         f"WHERE rowid IN ({', '.join(map(str, rowids))}) ORDER BY {order}"
     )
-    names = found.column_names
+    names = [column.name for column in schema.TABLES[table]]
     columns = [
         [cell.decode(errors="replace") for cell in values.to_pylist()]
         if column.kind not in ("int", "blob")

@@ -46,6 +46,7 @@ _CREDITED = frozenset(
     {"Object", "UseCase", "Actor", "Package", "Requirement", "Activity", "Feature"}
 )
 _DEFAULT_SIZE = (90, 50)
+_LIST_ROW = Box(0, 0, 420, 42)
 
 
 @derived
@@ -91,7 +92,11 @@ class ShapeReader:
 
     def shapes(self) -> tuple[Shape, ...]:
         """A shape for each of the placements."""
-        return tuple(map(self._shape, self.placements))
+        shapes = tuple(map(self._shape, self.placements))
+        if self._options.is_list:
+            by_name = enumerate(sorted(shapes, key=lambda shape: shape.name.casefold()))
+            return tuple(replace(one, box=_LIST_ROW._replace(y=row * 50)) for row, one in by_name)
+        return shapes
 
     @cached_property
     def _supertype_ids(self) -> dict[int, list[int]]:
@@ -129,6 +134,12 @@ class ShapeReader:
         form = form_of(element, row, tags, options.values.get("MDGDgm", ""))
         if form.name == "Interface" and number(style.get("Lollipop")):
             form = form._replace(name="InterfaceBall")
+        compartments = self._contents.compartments(element, row, style)
+        as_rectangle = bool(number(style["UCRect"])) if "UCRect" in style else None
+        if form.name.startswith("Robustness") and (
+            compartments or not options.on("ShowIcons", True)
+        ):
+            as_rectangle = True
         name, origin = self._names(element, form.name)
         image_id = number(style.get("ImageID"))
         parents = (self._related.get(parent) for parent in self._supertype_ids.get(id_, ()))
@@ -145,13 +156,13 @@ class ShapeReader:
             label=placing(style.get("LBL", "")),
             origin=origin,
             supertypes=tuple(parent["name"] for parent in parents if parent),
-            compartments=self._contents.compartments(element, row, style),
+            compartments=compartments,
             prose=paragraphs(row["Note"])
             if element["type"] in ("Note", "Text", "Constraint")
             else (),
             bands=decorations.partitions(self._xrefs[rows.guid_key(element["guid"])]),
             image=decorations.image(self._snapshot, image_id) if image_id else "",
-            as_rectangle=bool(number(style["UCRect"])) if "UCRect" in style else None,
+            as_rectangle=as_rectangle,
             is_abstract=bool(number(row["Abstract"])) and not element["is_archimate"],
             is_instance=form.name == "Object" and not options.is_interaction,
             is_vertical=bool(number(style.get("VPartition"))),

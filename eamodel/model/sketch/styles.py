@@ -123,6 +123,11 @@ class Options:
         return self.row["Diagram_Type"] in ("Sequence", "Collaboration")
 
     @property
+    def is_list(self) -> bool:
+        """Whether EA shows it as a list, so that its placements mean nothing."""
+        return self.on("ShowAsList")
+
+    @property
     def is_sysml(self) -> bool:
         """Whether it is one of SysML's kinds of diagram."""
         return self.values.get("MDGDgm", "").startswith("SysML")
