@@ -4,6 +4,7 @@ import csv
 import html
 import io
 import textwrap
+import unicodedata
 import zipfile
 
 import docx
@@ -291,6 +292,9 @@ WAYS = {
     "row-numbers.csv": lambda: delimited([(at or "No.", *row) for at, row in enumerate(ROWS)]),
     "parent-first.csv": lambda: delimited([("Parent ID", *ROWS[0]), *(("EP-1", *r) for r in SPEC)]),
     "one-column.csv": lambda: delimited([[line] for line in LINES]),
+    "mac.csv": lambda: unicodedata.normalize("NFD", delimited(ROWS, lineterminator="\r")),
+    "pasted.csv": lambda: f"```csv\n{delimited(ROWS)}```",
+    "sections.csv": lambda: delimited([ROWS[0], (1, "Orders"), *ROWS[1:], ("Total", 4)]),
     "UPPER.CSV": lambda: delimited(ROWS, quoting=csv.QUOTE_ALL),
     "clean.xlsx": lambda: saved(workbook(Sheet=ROWS)),
     "cover.xlsx": lambda: saved(workbook(Cover=COVER, History=HISTORY, Needs=ROWS)),
@@ -319,7 +323,9 @@ WAYS = {
     ),
     "layout.html": lambda: page("<p>{id} {text}</p>", "<table><tr><td>Menu<td>{}</table>"),
     "terms.html": lambda: page("<dt>{id}</dt><dd>{text}</dd>", "<dl>{}</dl>"),
-    "paragraphs.docx": lambda: word(*LINES, "S3 buckets hold the pictures."),
+    "paragraphs.docx": lambda: word(
+        *LINES, "S3 buckets hold it.", "Q1 2028: Launch", "Q2 2028: Grow"
+    ),
     "automatic.docx": lambda: word(*(numbered(t) for _, t in SPEC), levels=[level(0, "REQ-%1")]),
     "styled.docx": word_with_styled_numbers,
     "listed.docx": lambda: word(*map(numbered, LINES), levels=[level(0, "%1.")]),

@@ -31,7 +31,9 @@ def test_the_sample_has_one_finding_of_each_planted_kind(shop):
     assert found["Stock Service"] == "different owner"
     assert found["Fraud Screening"] == "only in the CMDB"
     assert found["Mailer"] == "only in the model"
-    assert found["Web Shop"] == "ambiguous"
+    assert found["Web Shop"] == "matched"
+    assert "2 elements are clones" in result.warnings[0]
+    assert result.table.set_index("name")["detail"]["Mobile App"] == "not live yet: Proposed"
     assert found["Order Service"] == "matched"
     assert sum(result.summary.values()) == len(result.table)
 

@@ -42,6 +42,7 @@ WAYS = {
     "semicolons.csv": lambda: delimited([LABELS, *ITEMS], ";").encode("utf-8-sig"),
     "unicode.txt": lambda: delimited(TABLE, "\t").encode("utf-16"),
     "titles.csv": lambda: delimited([("Report",), ("Name", "All CIs"), (), *TABLE, ()], ";"),
+    "footer.csv": lambda: delimited([*TABLE, ("Total:", 3), ("Exported on 2025-01-31",)]),
     "pages.csv": lambda: delimited([*TABLE[:2], FIELDS, *TABLE[2:]]),
     "reordered.csv": lambda: delimited([("x", *row[::-1]) for row in TABLE]),
     "dotted.csv": lambda: delimited(

@@ -88,7 +88,7 @@ def test_repeated_ids_are_kept_marked_and_warned_of(read):
 
 
 def test_skipped_rows_are_listed_and_warned_of(read):
-    text = "ID,Text\nR-1,Pay.\n,Refund.\nR-3,\n#REF!,Ship.\nSecurity,\n"
+    text = "ID,Text\nR-1,Pay.\n,Refund.\nX-3,\n#REF!,Ship.\nSecurity,\n"
     with pytest.warns(UserWarning, match=r"line 3 \(no identifier\); line 4 \(no text\); line 5"):
         found = read("a.csv", text)
     assert pairs(found) == [("R-1", "Pay.")]
@@ -96,6 +96,30 @@ def test_skipped_rows_are_listed_and_warned_of(read):
         ("#REF! | Ship.", "does not fit the pattern"),
         ("Security", "title or heading"),
     ]
+
+
+@pytest.mark.parametrize(
+    "text", ["R-1\nR-2", "ID,Priority\nR-1,High\nR-2,Low", "ID,Text,X\nR-1,,a\nR-2,,b"]
+)
+def test_requirements_without_text_are_kept_and_warned_of(read, text):
+    with pytest.warns(UserWarning, match="Without any text: R-1; R-2"):
+        assert pairs(read("a.csv", text)) == [("R-1", ""), ("R-2", "")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("R-1 The shop takes payments\nR-2 the shop ships\nR-3 It bills", ["R-1", "R-2", "R-3"]),
+        ("V1.0 Draft\nV1.1 Final\n\nR-1 Pay.", ["R-1"]),
+        ("V1.1 Pay.\nV1.2 Ship.", ["V1.1", "V1.2"]),
+        ("R-1-A Pay.\nR-1-B Ship.", ["R-1-A", "R-1-B"]),
+        ('R-1\t"Pay" now\nR-2\tShip', ["R-1", "R-2"]),
+        ("R-1 Pay\n" + "1." * 200_000, ["R-1"]),
+    ],
+    ids=range(6),
+)
+def test_lines_that_could_mislead(read, text, expected):
+    assert read("a.txt", text)["id"].tolist() == expected
 
 
 def test_a_mistyped_identifier_is_reported_and_not_taken_for_more_text(read):
@@ -109,6 +133,7 @@ def test_a_mistyped_identifier_is_reported_and_not_taken_for_more_text(read):
     [
         ("a.md", "## R-1 Pay\n\nBy card.\n\nOr cash.\n\nRationale: money\n\n## Notes\n\nNone."),
         ("a.csv", "Name,Description,Key\nPay,By card. Or cash.,R-1"),
+        ("a.md", "## R-1 Pay\n\n|Priority|High|\n|-|-|\n|Description|By card. Or cash.|"),
         ("a.csv", "R-1 Pay,By card. Or cash."),
         ("a.docx", lambda: word([("R-1", "Pay"), ("Description", "By card.\nOr cash.")])),
         ("a.docx", lambda: word([("ID", "R-1"), ("Name", "Pay"), ("Opis", "By card. Or cash.")])),
@@ -181,7 +206,6 @@ def test_what_is_struck_out_is_skipped(read):
     for name, content in {
         "a.xlsx": saved(book),
         "a.docx": word("R-1 Pay.", paragraph(run("R-2 Ship.", "<w:strike/>"))),
-        "b.docx": word("R-1 Pay.", paragraph(run("R-2 "), run("Ship.", "<w:strike/>"))),
         "a.md": "- R-1 Pay.\n- ~~R-2 Ship.~~",
         "b.md": "R-1 Pay.\n~~R-2 Ship.~~",
     }.items():
@@ -312,7 +336,7 @@ def test_a_mangled_file_gives_requirements_or_an_input_error(read, name):
         splice = content[source : source + chance.randrange(20)]
         try:
             found = read(name, content[:start] + splice + content[start + chance.randrange(40) :])
-            outcomes.add(bool((found[["id", "text"]] != "").all(axis=None)))
+            outcomes.add(bool((found["id"] != "").all()))
         except ea.InputError as error:
             outcomes.add(name in str(error))
     assert outcomes == {True}

@@ -11,7 +11,7 @@ from eamodel.errors import InputError
 from eamodel.inputs import tables
 from eamodel.inputs.archives import unsupported
 from eamodel.inputs.tables import Row, Table, calculated, header_key
-from eamodel.inputs.text import FilePath, decode, read_bytes
+from eamodel.inputs.text import FilePath, decode, one_line, read_bytes
 from eamodel.model.vectors import frame_of
 
 #: For each column, the headers that it is recognised by, the preferred one first.
@@ -59,6 +59,10 @@ _STATUS_LABELS = {
 }
 _BUSINESS_APPLICATION = ("cmdbcibusinessapp", "businessapplication")
 _HEADER_WITHIN = 50
+_FOOTER = re.compile(
+    r"(?:total|count)\W*\d+|\d+ (?:rows|records|items)|(?:exported|generated|run) (?:on|by)\b.*",
+    re.IGNORECASE,
+)
 _GUARDED = re.compile(r"^'(?=[=+\-@])")
 
 
@@ -92,7 +96,8 @@ def read_cmdb(
     name = Path(path).name
     wanted = _wanted_headers(columns or {})
     sheets = _tables(Path(path), encoding)
-    rows, warnings = [], []
+    rows: list[dict[str, str]] = []
+    warnings: list[str] = []
     for sheet, at in _item_sheets(sheets, wanted, name, warnings):
         positions = _positions(sheet.rows[at], wanted)
         for column in sorted(set(columns or ()) - positions.keys()):
@@ -229,7 +234,7 @@ def _items(
 ) -> Iterator[dict[str, str]]:
     header, *rows = sheet.rows[at:]
     for row in rows:
-        if row.filled == header.filled:
+        if row.filled == header.filled or (len(header.filled) > 1 and _is_footer(row)):
             continue
         sheet.check_width(row, len(header.cells), name)
         item = dict.fromkeys(HEADERS, "") | {"source": name, "place": row.place}
@@ -237,10 +242,14 @@ def _items(
             text = calculated(row, position, name)
             if column == "owner" and is_sys_id(text):
                 text = next((row.cell(at) for at in others if "." in header.cell(at)), "") or text
-            item[column] = " ".join(_GUARDED.sub("", text).split())
+            item[column] = one_line(_GUARDED.sub("", text))
         for column, labels in _STATUS_LABELS.items():
             item[column] = _label(item[column], labels, column, item["type"])
         yield item
+
+
+def _is_footer(row: Row) -> bool:
+    return bool(_FOOTER.fullmatch(" ".join(row.filled))) and len(row.filled) <= 2
 
 
 def _label(code: str, labels: dict[str, str], column: str, type_: str) -> str:

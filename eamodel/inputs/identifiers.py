@@ -1,38 +1,40 @@
 """Requirement identifiers: what one looks like, and where one stands as a whole token."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 import pandas as pd
 
 from eamodel.errors import InputError
+from eamodel.inputs.text import visible
 
 MAX_LENGTH = 100
 
 _DASHES = "‐‑‒–—−"
-_TYPOGRAPHY = str.maketrans(dict.fromkeys(_DASHES, "-") | dict.fromkeys("\u00ad\u200b\u2060\ufeff"))
+_HYPHENS = str.maketrans(dict.fromkeys(_DASHES, "-"))
 _UPPER = "".join(filter(str.isupper, map(chr, range(0x530))))
 _ALPHANUMERIC = r"[^\W_]"
-_NOT_REQUIREMENTS = r"(?i:(?:ISO|IEC|IEEE|RFC|UTF|SHA|AES|COVID|HTML|FIG|TAB)[-._]?\d)"
+_NOT_REQUIREMENTS = (
+    r"(?i:(?:ISO|IEC|IEEE|RFC|UTF|SHA|AES|COVID|HTML)[-._]?\d|(?:FIG|TAB)\.)|[QH][1-4][ /-]20\d\d\b"
+)
 
 #: W1, R.1.2, REQ-12, FR-01a, SYS-UI-3, Req-12 and OpenFastTrace's req~login~1.
 DEFAULT_PATTERN = (
     rf"(?!{_NOT_REQUIREMENTS})"
     rf"(?:[{_UPPER}]{{1,12}}(?:[-._][{_UPPER}][{_UPPER}\d]{{0,19}}){{0,4}}[-._]?"
     r"|[^\W\d_]{1,12}[-_]|[a-z]{1,12}~[\w.-]{1,70}~)"
-    r"\d{1,9}(?:[-._]\d{1,9}){0,8}(?:\.?[a-z])?"
+    r"\d{1,9}(?:[-._]\d{1,9}){0,8}(?:\.?[a-z]|-[A-Z])?"
 )
-# REQ-1 goes on in REQ-12, REQ-1a, REQ-1.2 and REQ-1.a, and ends in "REQ-1." and REQ-1-Login.
-_END = rf"(?!{_ALPHANUMERIC}|[-._]\d|\.[^\W\d_](?!{_ALPHANUMERIC}))"
-_OPENING = r"[\s\[(*_`#•◦▪·>-]*+"
+# REQ-1 goes on in REQ-12, REQ-1a, REQ-1.2 and REQ-1-A, and ends in "REQ-1." and REQ-1-Login.
+_END = rf"(?!{_ALPHANUMERIC}|[-._]\d|[-.][^\W\d_](?!{_ALPHANUMERIC}))"
+_OPENING = re.compile(r"[\s\[(*_`#•◦▪·>–—-]*")
 _CLOSING = re.compile(r"[\])*_`]*[.:]?[*_]*\s*(?:[-–—:|](?!\d)\s*)?")
 
 
 def tidy(text: str) -> str:
     """Text with plain hyphens and without invisible characters, as an identifier is written."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
+    return text if text.isascii() else visible(text).translate(_HYPHENS)
 
 
 def key(identifier: str) -> str:
@@ -66,16 +68,15 @@ class IdentifierPattern:
             ) from None
         if given.fullmatch(""):
             raise InputError(f'The pattern "{pattern}" fits empty text. Try one like "REQ-\\d+".')
-        self._opening = re.compile(_OPENING)
 
     def split(self, line: str) -> tuple[str, str] | None:
         """The identifier that a line starts with and the rest, past brackets, bullets and colon."""
-        line = unicodedata.normalize("NFC", line).replace("\u00ad", "").replace("\u200b", "")
-        opening = self._opening.match(line)
+        line = visible(line)
+        opening = _OPENING.match(line)
         for start in dict.fromkeys(
             (opening.end() if opening else 0, len(line) - len(line.lstrip()))
         ):
-            head = re.sub(f"[{_DASHES}]", "-", line[start : start + MAX_LENGTH + 3])
+            head = line[start : start + MAX_LENGTH + 3].translate(_HYPHENS)
             found = self._leading.match(head)
             if found and 0 < found.end() <= MAX_LENGTH:
                 rest = line[start + found.end() :]
@@ -110,8 +111,8 @@ class Finder:
             self._known.setdefault(self._spelling(identifier), []).append(identifier)
         separators = "[-.]" if in_code else "[-._]"
         self._before = re.compile(rf"(?<!{_ALPHANUMERIC})(?<![{_UPPER}]{separators})")
-        self._choice = self._tree(sorted(self._known))
-        self._pattern = re.compile(rf"(?<!{_ALPHANUMERIC}){self._choice}{_END}", re.IGNORECASE)
+        choice = self._tree(sorted(self._known))
+        self._pattern = re.compile(rf"(?<!{_ALPHANUMERIC}){choice}{_END}", re.IGNORECASE)
 
     def occurrences(self, text: str) -> Iterator[tuple[str, int]]:
         """Each identifier in a text, as it was given, with the offset at which it stands."""

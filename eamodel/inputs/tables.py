@@ -89,7 +89,8 @@ def csv_table(text: str, name: str, *, separator: str = "") -> Table:
     try:
         for cells in reader:
             row = Row(f"line {line}", [cell.strip() for cell in cells])
-            if any(row.cells) and not (declared and line == 1):
+            is_frame = (declared and line == 1) or (len(cells) == 1 and cells[0].startswith("```"))
+            if any(row.cells) and not is_frame:
                 rows.append(row)
             line = reader.line_num + 1
     except csv.Error as error:

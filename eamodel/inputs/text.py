@@ -1,6 +1,8 @@
 """Users' files as bytes and as text."""
 
 import os
+import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +16,7 @@ MAX_BYTES = 100_000_000
 #: What Windows saves text in, in western Europe and America, central Europe and eastern Europe.
 CODE_PAGES = ("cp1252", "cp1250", "cp1251")
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\u00ad\u200b\u2060\ufeff]")
 
 
 def read_bytes(path: FilePath, *, max_bytes: int = MAX_BYTES) -> bytes:
@@ -56,3 +59,13 @@ def decode(
 def read_text(path: FilePath, *, encoding: str | None = None, max_bytes: int = MAX_BYTES) -> str:
     """A text file in UTF-8, UTF-16 or one of `CODE_PAGES`, or an InputError that says why not."""
     return decode(read_bytes(path, max_bytes=max_bytes), Path(path).name, encoding=encoding)
+
+
+def visible(text: str) -> str:
+    """Text with composed accents, and without colour codes and characters that show nothing."""
+    return _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
+
+
+def one_line(text: str) -> str:
+    """The visible text, with single spaces."""
+    return " ".join(visible(text).split())

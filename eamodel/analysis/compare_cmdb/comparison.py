@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.compare_cmdb import result
-from eamodel.analysis.compare_cmdb.lifecycle import RETIRED, stage_of
+from eamodel.analysis.compare_cmdb.lifecycle import PLANNED, RETIRED, stage_of
 from eamodel.analysis.compare_cmdb.pairing import NONE, pair_up
 from eamodel.analysis.compare_cmdb.result import CmdbComparison
 from eamodel.analysis.folding import fold
@@ -73,6 +73,7 @@ def compare_cmdb(
         is_compared = has_type(model, types)
     elements = in_package(model, everything[is_compared], package).reset_index(drop=True)
     listed_items, elsewhere = _in_scope(listed_items, elements, everything[is_compared])
+    elements, copies = _without_copies(model, elements)
     has_statuses = bool(status_tag) or not elements["status"].isin([_EA_DEFAULT_STATUS, ""]).all()
     rows = _paired(elements, listed_items, has_statuses)
     dependents = _dependents(model, everything, rows)
@@ -88,6 +89,7 @@ def compare_cmdb(
         warnings=(
             *items.attrs.get("warnings", ()),
             *elsewhere,
+            *copies,
             *_caveats(elements, listed_items, rows, has_statuses),
         ),
         arguments={
@@ -148,6 +150,21 @@ def _in_scope(
     count = counted(len(elsewhere), "item belongs", "items belong")
     warnings = [f"{count} to elements outside the package: not listed."] if elsewhere else []
     return items.drop(elsewhere).reset_index(drop=True), warnings
+
+
+def _without_copies(model: Model, elements: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """EA's clone of an element for a later version traces to its original, which is the item."""
+    traces = model.connectors.query("relationship == 'trace'")
+    ends = (locate(traces[end], elements["id"]) for end in ("source_id", "target_id"))
+    traits = list(zip(elements["name"], elements["kind"], elements["cmdb_ids"], strict=True))
+    copies = {
+        copy
+        for copy, original in zip(*ends, strict=True)
+        if copy > original >= 0 and traits[copy] == traits[original]
+    }
+    count = counted(len(copies), "element is a clone", "elements are clones")
+    warnings = [f"{count} with a trace to the original, which is compared instead."]
+    return elements.drop(list(copies)).reset_index(drop=True), warnings if copies else []
 
 
 def _split_ids(text: str) -> tuple[str, ...]:
@@ -232,8 +249,10 @@ def _judged(rows: pd.DataFrame, dependents: pd.DataFrame) -> pd.DataFrame:
     cmdb_status = cmdb_status.mask(
         rows["cmdb_status"] == rows["cmdb_operational_status"], rows["cmdb_status"]
     )
+    is_planned = (rows["stage"] == PLANNED) & (status == result.ONLY_IN_MODEL)
     details = [
         rows["detail"],
+        ("not live yet: " + rows["status"]).where(is_planned, ""),
         ("retired in the CMDB, and needed by " + users).where(users != "", ""),
         _contrast("status", rows["status"], cmdb_status).where(other_status, ""),
         _contrast("owner", rows["owner"], rows["cmdb_owner"]).where(other_owner, ""),

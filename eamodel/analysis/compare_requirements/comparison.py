@@ -105,7 +105,7 @@ def compare_requirements(
             **({"complete_chains": int((table["chain"] == COMPLETE).sum())} if chain else {}),
         },
         warnings=(
-            *describe_doubts(document["id"], skipped),
+            *describe_doubts(document, skipped),
             *_caveats(table),
             *(chain.warnings if chain else ()),
         ),
@@ -136,14 +136,14 @@ def _with_differences(model: Model, document: pd.DataFrame, mentions: pd.DataFra
     sysml_text = look_up(rows["id"], tags[tags["name"].str.lower() == "text"], "value", "owner_id")
     stated = document.take(mentions["row"].to_numpy()).reset_index(drop=True)
     columns = (stated["id"], stated["title"], stated["text"], rows["name"], rows["notes"])
-    found = pd.Series("", index=mentions.index, dtype="str")
-    found[is_judged] = [
+    found = np.full(len(mentions), "", dtype=object)
+    found[is_judged.to_numpy()] = [
         difference(Wording(title, text), Wording(_without(id_, name), tag or _without(id_, notes)))
         for id_, title, text, name, notes, tag in zip(
             *(column[is_judged].tolist() for column in (*columns, sysml_text)), strict=True
         )
     ]
-    return mentions.assign(difference=found, is_judged=is_judged)
+    return mentions.assign(difference=pd.Series(found, dtype="str"), is_judged=is_judged)
 
 
 def _without(identifier: str, text: str) -> str:

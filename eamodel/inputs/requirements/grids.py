@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from eamodel.errors import InputError
-from eamodel.inputs.identifiers import MAX_LENGTH, IdentifierPattern, tidy
+from eamodel.inputs.identifiers import MAX_LENGTH, IdentifierPattern, is_distinctive, tidy
 from eamodel.inputs.requirements import content, headers
 from eamodel.inputs.requirements.content import Entry, Paragraph
 from eamodel.inputs.requirements.headers import best, rank
@@ -35,6 +35,8 @@ class _Layout:
     #: The header says that this is an id column, so its values need not fit the pattern.
     has_id_header: bool
     is_declared: bool
+    #: Most ids fit the pattern, so a bare number or word among them heads a section.
+    has_codes: bool
 
 
 def read_table(
@@ -46,12 +48,7 @@ def read_table(
     if table.is_hidden:
         count = sum(not entry.reason for entry in entries)
         return [Entry("", f"{count:,} rows", table.name, reason=content.HIDDEN)] if count else []
-    return entries or [
-        Paragraph(cell, row.place, "struck" if column in row.struck else "body")
-        for row in table.rows
-        for column, cell in enumerate(row.cells)
-        if cell and (len(row.filled) == 1 or "\n" in cell)
-    ]
+    return entries or list(grid.paragraphs())
 
 
 def has_header(table: Table, header: str) -> bool:
@@ -68,38 +65,52 @@ class _Grid:
         self._columns = columns
         self._ids = {header_key(columns.id): 0} if columns.id else headers.IDS
         self._texts = {header_key(columns.text): 0} if columns.text else headers.TEXTS
+        self._header_at = self._header_position()
 
     def cards(self) -> Iterator[Entry]:
         """Tables that run downwards: "ID | REQ-1", "Description | ...", "Priority | High"."""
-        pairs = [(row, *row.filled[:2]) for row in self._rows if len(row.filled) > 1]
-        is_labelled = any(
-            rank(label, self._texts | headers.TITLES) is not None
-            and rank(value, headers.IDS | headers.TEXTS | headers.TITLES) is None
-            for _, label, value in pairs[:_HEADER_WITHIN]
-        )
-        if not is_labelled or (self._header_position() is not None and len(pairs[0][0].filled) > 4):
-            return
         cards: list[tuple[Entry, dict[str, str]]] = []
-        for row, label, value in pairs:
+        for row in self._labelled_rows():
+            label, value = row.filled[:2]
             is_id = rank(label, self._ids | ({} if cards else self._texts)) is not None
             if found := self._pattern.split(value if is_id else label):
-                title = found[1] or ("" if is_id else value)
+                name = found[1] or ("" if is_id else value)
                 reason = content.STRUCK if row.struck else ""
-                cards.append((Entry(found[0], "", row.place, title, reason, True), {}))
+                cards.append((Entry(found[0], "", row.place, name, reason, is_declared=True), {}))
             elif cards:
                 cards[-1][1][label] = value
-        if all(not fields for _, fields in cards[:-1]) and len(cards) > 1:
+        if len(cards) > 1 and not any(fields for _, fields in cards[:-1]):
             return
         for entry, fields in cards:
-            labels, values = list(fields), list(fields.values())
-            text, title = best(labels, self._texts), best(labels, headers.TITLES)
-            entry.title = entry.title if title is None else values[title]
-            entry.text = "" if text is None else values[text]
+            entry.title = _field(fields, headers.TITLES) or entry.title
+            entry.text = _field(fields, self._texts)
             yield entry
+
+    def paragraphs(self) -> Iterator[Paragraph]:
+        """The text of a table that lists nothing, which may describe the heading above it."""
+        labelled = {row.place for row in self._labelled_rows()}
+        for row in self._rows:
+            is_described = row.place in labelled and rank(row.filled[0], self._texts) is not None
+            for column, cell in enumerate(row.cells):
+                is_text = len(row.filled) == 1 or "\n" in cell
+                if cell and (cell == row.filled[1] if is_described else is_text):
+                    yield Paragraph(cell, row.place, "struck" if column in row.struck else "body")
+
+    def _labelled_rows(self) -> list[Row]:
+        """The rows of a table whose first column holds labels, such as "Description"."""
+        rows = [row for row in self._rows if len(row.filled) > 1]
+        texts = self._texts | headers.TITLES
+        is_labelled = any(
+            rank(row.filled[0], texts) is not None
+            and rank(row.filled[1], headers.IDS | texts) is None
+            for row in rows[:_HEADER_WITHIN]
+        )
+        is_list = self._header_at is not None and len(self._rows[self._header_at].filled) > 4
+        return rows if is_labelled and not is_list else []
 
     def listed(self) -> Iterator[Entry]:
         """Tables with a requirement to a row."""
-        at = self._header_position()
+        at = self._header_at
         header = Row("", ()) if at is None else self._rows[at]
         body = self._rows if at is None else self._rows[at + 1 :]
         if (layout := self._layout(header, body)) is None:
@@ -150,28 +161,35 @@ class _Grid:
         id_ = self._id_column(header, sample)
         if id_ is None:
             return None
-        lengths: Counter[int] = Counter()
-        for row in sample:
-            if row.cell(id_):
-                lengths.update({at: len(cell) for at, cell in enumerate(row.cells) if at != id_})
         id_rank = rank(header.cell(id_), self._ids)
-        if text == id_ or text is None or not lengths[text]:
-            free = [at for at in lengths if lengths[at] and (id_rank is not None or at > id_)]
-            text = (
-                title
-                if title not in (None, id_)
-                else max(free, key=lengths.__getitem__, default=None)
-            )
-        if text is None and not any(self._rest(row.cell(id_)) for row in sample):
-            return None
-        if text is None and any(self._holds_several(row.cell(id_)) for row in sample):
-            return None
+        if text in (None, id_):
+            text = self._longest(header, sample, id_) if title in (None, id_) else title
+        if text is None and id_rank is None:
+            cells = [row.cell(id_) for row in sample]
+            if not any(map(self._rest, cells)) or any(map(self._holds_several, cells)):
+                return None
         text_rank = rank(header.cell(text), self._texts)
         is_declared = (id_rank is not None and id_rank < headers.COMMON_ID) or (
             text_rank is not None and text_rank <= headers.OWN_TEXT
         )
         title = None if title in (id_, text) else title
-        return _Layout(id_, text, title, id_rank is not None, is_declared)
+        fits = [bool(self._pattern.leading(row.cell(id_))) for row in sample if row.cell(id_)]
+        has_codes = sum(fits) * 2 >= len(fits)
+        return _Layout(id_, text, title, id_rank is not None, is_declared, has_codes)
+
+    def _longest(self, header: Row, sample: list[Row], id_: int) -> int | None:
+        """The column with the most text. Unless a header names the ids, it stands after them."""
+        lengths: Counter[int] = Counter()
+        for row in sample:
+            lengths.update(dict(enumerate(map(len, row.cells))) if row.cell(id_) else {})
+        start = id_ if rank(header.cell(id_), self._ids) is None else 0
+        others = headers.ATTRIBUTES | headers.REFERENCES
+        free = [
+            column
+            for column in +lengths
+            if start <= column != id_ and rank(header.cell(column), others) is None
+        ]
+        return max(free, key=lengths.__getitem__, default=None)
 
     def _id_column(self, header: Row, sample: list[Row]) -> int | None:
         """The column with an id's header, unless that only counts the rows and another has ids."""
@@ -217,6 +235,7 @@ class _Grid:
                 "such as 1.2 into dates: format the column as Text and type them again."
             )
         is_id = 0 < len(cell) <= MAX_LENGTH and len(cell.split()) <= 3
+        is_id &= is_distinctive(cell) or not layout.has_codes
         if is_free and is_id and not _EXCEL_ERROR.fullmatch(cell) and re.search(r"\w", cell):
             return " ".join(tidy(cell).split()).removesuffix("."), ""
         return None
@@ -232,7 +251,7 @@ class _Grid:
             reason = content.ODD_IDENTIFIER if row.cell(layout.id) else content.NO_IDENTIFIER
             return _skipped(row, content.STRUCK if layout.text in row.struck else reason)
         id_, rest = found
-        if len(rest) > len(text):
+        if len(rest) > len(text) and not (text and rest.startswith("(")):
             text, rest = rest, ""
         return Entry(
             id_,
@@ -243,6 +262,11 @@ class _Grid:
             is_declared=layout.is_declared,
             is_numbered=not fits and not layout.is_declared,
         )
+
+
+def _field(fields: dict[str, str], ranks: dict[str, int]) -> str:
+    at = best(list(fields), ranks)
+    return "" if at is None else list(fields.values())[at]
 
 
 def _skipped(row: Row, reason: str) -> Entry:

@@ -52,6 +52,7 @@ OWN_TEXT = 1
 TITLES = _ranks(f"ReqIF.Name {_qualified(_NAME)}", _NAME, "ReqIF.ChapterName ObjectHeading")
 #: The identifiers under these are those of other things.
 REFERENCES = _ranks("UseCase UseCases TestCase Test Tests Parent ParentID Epic Ticket Jira Source")
+ATTRIBUTES = _ranks("priority priorität priorytet status owner author type category date MoSCoW")
 VERSIONS = _ranks("version revision rev ver wersja verze versie versión versione release")
 
 

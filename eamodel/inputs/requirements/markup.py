@@ -10,6 +10,7 @@ from eamodel.inputs.requirements.content import Block, Paragraph, Role, table_ro
 from eamodel.inputs.tables import Row, Table, csv_table
 
 _RULE = re.compile(r"[-=_*~+| ]{3,}")
+_TYPED_QUOTATION = re.compile(r'\t"[^"\t\n]+"[^"\t\n]')
 _BULLET = re.compile(r"\s*(?:[-*•]|\w{1,2}[.)])\s")
 
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
@@ -25,7 +26,8 @@ def text_blocks(text: str, name: str) -> Iterator[Block]:
     """The paragraphs between blank lines or, as Excel saves "Unicode Text", one table."""
     lines = text.replace("\f", "").split("\n")
     tabs = [line.strip(" ").lstrip("\t").count("\t") for line in lines if line.strip()]
-    if sum(count > 1 for count in tabs) * 2 > len(tabs) or (len(tabs) > 1 and all(tabs)):
+    is_tabbed = sum(count > 1 for count in tabs) * 2 > len(tabs) or (len(tabs) > 1 and all(tabs))
+    if is_tabbed and not _TYPED_QUOTATION.search(text):
         yield csv_table(text, name, separator="\t")
         return
     numbered = enumerate(lines, 1)

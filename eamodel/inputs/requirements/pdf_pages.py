@@ -1,6 +1,5 @@
 """What stands on a page of a PDF: ruled tables, and lines of text."""
 
-import math
 import re
 from bisect import bisect
 from collections import defaultdict
@@ -78,7 +77,8 @@ def _matters(shape: Shape) -> bool:
     """A watermark stands askew, and the shading of a cell would pass for more rules."""
     if shape["object_type"] == "rect":
         return bool(shape["stroke"] or min(shape["width"], shape["height"]) <= _RULE_WIDTH)
-    return shape["object_type"] != "char" or abs(shape["matrix"][1]) <= abs(shape["matrix"][0]) / 9
+    across, up = shape.get("matrix", (1, 0))[:2]
+    return bool(abs(up) <= abs(across) / 9)
 
 
 def _closed_at_page_breaks(page: Any) -> dict[str, Any]:
@@ -97,8 +97,9 @@ def _without_struck(page: Any) -> Any:
         rules[round(edge["top"])].append((edge["x0"], edge["x1"]))
 
     def is_struck(letter: Shape) -> bool:
-        top, height, x = letter["top"], letter["height"], (letter["x0"] + letter["x1"]) / 2
-        heights = range(math.ceil(top + height * 0.35), math.floor(top + height * 0.65) + 1)
+        size, x = letter["height"], (letter["x0"] + letter["x1"]) / 2
+        baseline = letter["bottom"] - (letter["matrix"][5] - letter["y0"])
+        heights = range(round(baseline - size * 0.45), round(baseline - size * 0.18) + 1)
         return any(a < x < b for y in heights[:20] for a, b in rules.get(y, ()))
 
     return page.filter(lambda one: one["object_type"] != "char" or not is_struck(one))
@@ -127,7 +128,7 @@ def _divided(band: Any, borders: list[float]) -> list[str] | None:
 
 
 def _lines(page: Any, cell_gap: float = _CELL_GAP) -> Iterator[Line]:
-    from pdfplumber.utils import cluster_objects
+    from pdfplumber.utils.clustering import cluster_objects
 
     all_words = page.extract_words(x_tolerance_ratio=_WORD_GAP)
     for cluster in cluster_objects(all_words, lambda word: word["bottom"], tolerance=3):

@@ -103,16 +103,18 @@ class Prose:
         after = line.text.lstrip(" (")[len(line.id) :]
         if re.match(r"[,;]|\)?\.$|\)[,;]", after):
             return True
-        is_known = self._capitalises or self._uses[key(line.id)] > 1
+        is_known = self._uses[key(line.id)] > 1 or self._is_lone(line)
         goes_on = re.match(r"\)? \w", after) and line.rest[:1].islower() and _may_wrap(before)
         return bool(goes_on and is_known) or self._is_stray(line)
+
+    def _is_lone(self, line: _Line) -> bool:
+        return bool(self._series) and self._families[family(line.id)] == 1
 
     def _is_stray(self, line: _Line) -> bool:
         """Such as "S3 buckets are ..." in a document that otherwise counts REQ-1, REQ-2."""
         return (
             self._pattern.is_default
-            and bool(self._series)
-            and self._families[family(line.id)] == 1
+            and self._is_lone(line)
             and line.id.isalnum()
             and not line.rest[:1].isupper()
             and f"{line.id} {line.rest}" in line.text
@@ -176,16 +178,12 @@ class _Draft:
 
 
 def _is_typed_heading(text: str, before: str) -> bool:
-    words = _LIST_NUMBER.sub("", text, count=1) if text[:1].isdigit() else text
-    return (
-        len(words) < 40
-        and words[:1].isupper()
-        and not words.rstrip().endswith((*_SENTENCE_ENDS, ",", ";"))
-        and (
-            before.rstrip().endswith(_SENTENCE_ENDS)
-            or (len(before) < 50 and not before.endswith(":"))
-        )
-    )
+    """A few capitalised words, numbered or after a line that is complete."""
+    number = _LIST_NUMBER.match(text) if text[:1].isdigit() else None
+    words = text[number.end() if number else 0 :].rstrip()
+    if len(words) > 2 * _SHORT_LINE or not words[:1].isupper() or words[-1] in ".!?,;":
+        return False
+    return not before.rstrip().endswith(":") and (bool(number) or not _may_wrap(before))
 
 
 def _finish(draft: _Draft | None) -> Iterator[Entry]:

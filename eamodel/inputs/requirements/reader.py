@@ -69,7 +69,7 @@ def read_requirements(
     Warns
     -----
     UserWarning
-        If ids repeat, or if a skipped row may be a requirement.
+        If ids repeat or have no text, or if a skipped row may be a requirement.
 
     Examples
     --------
@@ -94,16 +94,18 @@ def read_requirements(
         **dict.fromkeys(("id", "text", "title", "source", "place"), "str"),
         repeated="bool",
     )
-    doubts = describe_doubts(frame["id"], skipped := _skipped(entries))
+    doubts = describe_doubts(frame, skipped := _skipped(entries))
     for doubt in doubts:
         warnings.warn(f"{name}: {doubt}", stacklevel=2)
     frame.attrs["skipped"] = skipped
     return frame
 
 
-def describe_doubts(ids: Iterable[str], skipped: Sequence[dict[str, str]]) -> list[str]:
-    """What a reader must know of repeated ids and of skipped rows that may be requirements."""
-    doubts = []
+def describe_doubts(found: pd.DataFrame, skipped: Sequence[dict[str, str]]) -> list[str]:
+    """What a reader must know of blank texts, repeated ids and skipped rows."""
+    doubts, ids = [], found["id"].tolist()
+    if blank := found.loc[found["text"] == "", "id"].tolist():
+        doubts.append(f"Without any text: {_first_few(blank)}.")
     if repeated := [id_ for id_, uses in Counter(map(key, ids)).items() if uses > 1]:
         doubts.append(f"Used for more than one requirement: {_first_few(repeated)}.")
     if rows := [f"{row['place']} ({row['reason']})" for row in skipped if row["reason"] in DOUBTS]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 
 from eamodel.errors import InputError
 from eamodel.inputs.identifiers import IdentifierPattern, family, key
@@ -12,8 +12,9 @@ from eamodel.inputs.requirements.content import BREAK, Block, Entry, Paragraph
 from eamodel.inputs.requirements.grids import Columns, has_header, read_table
 from eamodel.inputs.requirements.prose import Prose
 from eamodel.inputs.tables import Table
+from eamodel.inputs.text import one_line
 
-_INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
+_VERSION = re.compile(r"V\d+\.\d+")
 
 
 def find_entries(
@@ -39,19 +40,13 @@ def find_entries(
         entries += [part for part in run if isinstance(part, Entry)]
         entries += prose.entries([part for part in run if isinstance(part, Paragraph)])
     for entry in entries:
-        entry.title, entry.text = _plain(entry.title), _plain(entry.text)
+        entry.title, entry.text = one_line(entry.title), one_line(entry.text)
         if entry.title == entry.text or not entry.text:
             entry.title, entry.text = "", entry.title
     _skip_strangers(_kept(entries), pattern)
     _skip_repeats(_kept(entries), pattern)
-    for entry in _kept(entries):
-        entry.reason = "" if entry.text else content.NO_TEXT
     _check_decimals(_kept(entries), columns.file)
     return entries
-
-
-def _plain(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
 
 
 def _kept(entries: list[Entry]) -> list[Entry]:
@@ -67,11 +62,17 @@ def _check_columns(tables: list[Table], columns: Columns) -> None:
 
 
 def _skip_strangers(kept: list[Entry], pattern: IdentifierPattern) -> None:
-    """Numbered rows of other tables, and the document's own number on its cover."""
+    """Numbered rows of other tables, lone codes, and the document's own number and versions."""
     if not all(entry.is_numbered for entry in kept):
         for entry in kept:
             entry.reason = content.STRAY if entry.is_numbered else ""
     families = Counter(family(entry.id) for entry in kept)
+    for entry in kept:
+        if not entry.text and families[family(entry.id)] == 1 and not entry.reason:
+            entry.reason = content.NO_TEXT
+    versions = list(takewhile(lambda entry: _VERSION.fullmatch(entry.id), kept))
+    for entry in versions if pattern.is_default and len(versions) < len(kept) else ():
+        entry.reason = content.STRAY
     if pattern.is_default and len(kept) > 2:
         first, second = kept[:2]
         is_lone = families[family(first.id)] == 1 < families[family(second.id)]
