@@ -18,6 +18,10 @@ def hours(estimate):
     return dict(zip(estimate.table["task"], estimate.table["hours"], strict=True))
 
 
+def sheets_of(path):
+    return pd.read_excel(path, None, engine="openpyxl")
+
+
 @pytest.fixture
 def chain(b, built):
     """Report needs Service, which needs Order."""
@@ -179,13 +183,11 @@ def test_libreoffice_recalculates_the_workbook_to_pythons_totals(shop, next_shop
     edits = {"medium": 2, "size_step": 0.1, "tests": 0.5, "correlation": 0.2, "rate": 90}
     second = ea.assess(shop, next_shop, norms={**edits, "types": {"Component": {"change": 30}}})
     ea.report(tmp_path / "written.xlsx", first)
-    assert pd.read_excel(tmp_path / "written.xlsx", "Totals")["Hours"][0] == pytest.approx(
-        first.hours
-    )
+    assert sheets_of(tmp_path / "written.xlsx")["Totals"]["Hours"][0] == pytest.approx(first.hours)
 
     # openpyxl drops the stored values, so whatever comes back was calculated.
+    openpyxl.load_workbook(tmp_path / "written.xlsx").save(tmp_path / "first.xlsx")
     book = openpyxl.load_workbook(tmp_path / "written.xlsx")
-    book.save(tmp_path / "first.xlsx")
     for setting, value, _ in book["Settings"].iter_rows(min_row=2):
         value.value = edits.get(setting.value, value.value)
     norms = [[cell.value for cell in row] for row in book["Norms"].iter_rows(min_row=2)]
@@ -199,7 +201,7 @@ def test_libreoffice_recalculates_the_workbook_to_pythons_totals(shop, next_shop
     subprocess.run([*command, "first.xlsx", "second.xlsx"], cwd=tmp_path, check=True, timeout=300)
 
     for name, result in (("first", first), ("second", second)):
-        sheets, estimate = pd.read_excel(tmp_path / f"out/{name}.xlsx", None), result.estimate
+        sheets, estimate = sheets_of(tmp_path / f"out/{name}.xlsx"), result.estimate
         totals = sheets["Totals"][["Hours", "Person-days", "Cost"]].to_numpy(dtype=float)
         expected = estimate.totals[["hours", "person_days", "cost"]].to_numpy()
         assert totals == pytest.approx(expected, nan_ok=True)

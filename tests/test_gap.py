@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 import eamodel as ea
@@ -286,8 +288,8 @@ class TestPairing:
         ]
 
     def test_identical_structures_pair_off_without_crossing(self, b, tmp_path):
-        for size in (3, 3, 3, 4):
-            owner = b.element("Loop", "Activity")
+        for size, is_owned in itertools.product((2, 3, 3, 6), (True, False)):
+            owner = b.element("Loop", "Activity") if is_owned else None
             ring = [b.element("", "Action", owner=owner) for _ in range(size)]
             for one, other in zip(ring, ring[1:] + ring[:1], strict=True):
                 b.connect(one, other, "ControlFlow")
@@ -378,6 +380,14 @@ class TestAsIsAndToBe:
         uses = transition().still_used
         assert list(uses["used_by"]) == ["Outsider", "Portal"]
         assert uses["link_remains"].all()
+
+    def test_an_outsiders_new_link_counts_and_its_old_one_carries_over(self, b, states, transition):
+        old, clone = (b.element("Billing", package=state) for state in states)
+        for name, targets in {"Old": [old], "Both": [old, clone], "New": [clone]}.items():
+            outsider = b.element(name)
+            for target in targets:
+                b.connect(outsider, target)
+        assert changes(transition(), "name", "after") == [("Billing", "New → Billing (dependency)")]
 
     def test_names_in_pairs_are_looked_up_on_their_own_side(self, b, states, transition):
         for state in states:

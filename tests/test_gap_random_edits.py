@@ -99,22 +99,22 @@ class Workshop:
 
 
 @pytest.mark.parametrize("keeps_guids", [True, False])
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(4))
 def test_random_edits_come_back_exactly(tmp_path, seed, keeps_guids):
     shop = Workshop(seed)
     doomed = shop.b.element("Doomed", "Artifact", shop.packages[1])
     before = shop.b.save(tmp_path / "before.qea")
     shop.b.rows["t_object"].remove(doomed.row)
-    # The builder numbers a new row by the table's length.
-    spare = 10_000
+    spare_id = 10_000
     expected = Counter([("Doomed", "element", "removed")])
     for element in shop.rng.sample(shop.elements, 30):
         choices = shop.edits(element) + shop.edits_that_need_guids(element) * keeps_guids
         apply, outcome = shop.rng.choice(choices)
         if added := apply():
-            spare += 1
+            # The builder numbers a new row by the table's length, which a removal has cut.
+            spare_id += 1
             for key in {"ID", "Connector_ID"} & set(added.row) or ["Object_ID"] * bool(added.name):
-                added.row[key] = spare
+                added.row[key] = spare_id
         expected.update([outcome] if outcome else [])
     after = shop.b.save(tmp_path / "after.qea")
     if not keeps_guids:

@@ -1,9 +1,10 @@
 import json
+from pathlib import Path
 
 import pytest
 
 import eamodel as ea
-from eamodel.inputs.norms import Norms
+from eamodel.inputs.norms import BUILT_IN, Norms
 
 # Every key of format 1. Later releases must go on reading this text.
 FORMAT_1 = """format = 1
@@ -71,6 +72,7 @@ def test_json_and_windows_files_give_the_same_norms(saved, encoding):
         ("[types.Class]\nrate = 90", 'no key "rate"'),
         ("types.Class.check = 1\ntypes.class.adapt = 2", "twice"),
         ("types.Class = 4", "expected keys and values"),
+        ("", "sets nothing"),
         ("tests = 30", "0.3 for 30%"),
         ("rate = 92,5", "line 1.*decimal point"),
         ('rate = "92.5"', "without quotes"),
@@ -84,6 +86,14 @@ def test_json_and_windows_files_give_the_same_norms(saved, encoding):
 def test_a_slip_is_an_error_that_names_it(saved, text, message):
     with pytest.raises(ea.InputError, match=f"norms.toml.*{message}"):
         saved(text)
+
+
+def test_the_reference_page_states_the_built_in_norms():
+    page = (Path(__file__).parents[1] / "docs/reference/norms.md").read_text(encoding="utf-8")
+    for hours, names in BUILT_IN.items():
+        assert f"| {', '.join(names.split())} | {' | '.join(f'{h:g}' for h in hours)} |" in page
+    for key, value in Norms().to_dict().items():
+        assert f"| `{key}` | {value:g} |" in page
 
 
 def test_other_files_are_refused(saved, tmp_path):

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis.blocks import Chart, Picture, Table
+from eamodel.analysis.blocks import Chart, Picture, Table, Tone
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import counted, in_package, unknown_name
 from eamodel.errors import InputError
@@ -20,6 +20,7 @@ from eamodel.model.vectors import map_distinct, pick
 _LEVELS = pd.Series(["easy", "medium", "difficult"], dtype="str")
 #: Karner's use cases are medium from 4 transactions and difficult from 8.
 _KARNER_STEPS = (4, 8)
+_TONES: dict[str, Tone] = {"easy": "good", "medium": "warning", "difficult": "bad"}
 _KARNER_WEIGHTS = {"UseCase": 5.0, "Actor": 1.0}
 
 
@@ -58,7 +59,8 @@ class UseCasePoints(Result):
             f"{self.unadjusted:,g} unadjusted points × TCF {self.tcf:g} × ECF {self.ecf:g} = "
             f"{self.points:,.1f} points."
         )
-        return Picture(self.title, Chart(data.set_axis(rows["name"]), "Unadjusted points"), caption)
+        chart = Chart(data.set_axis(rows["name"]), "Unadjusted points", tones=_TONES)
+        return Picture(self.title, chart, caption)
 
     def present(self, name: str, frame: pd.DataFrame) -> Table:
         """How one of the tables is shown."""

@@ -215,4 +215,7 @@ def read_norms(path: FilePath) -> Norms:
         raise InputError(
             f"Norms come from a .toml or .json file, and {Path(path).name} is neither."
         )
-    return Norms(**_parse(readers[suffix](path)))
+    file = readers[suffix](path)
+    if not file.entries():
+        raise file.error("the file sets nothing. Was it saved?")
+    return Norms(**_parse(file))

@@ -14,13 +14,14 @@ from eamodel.analysis.estimate import Estimate, work
 from eamodel.analysis.estimate.costing import GivenNorms, priced, resolve_norms
 from eamodel.analysis.gap import gap
 from eamodel.analysis.gap.confirmed import Pairs
+from eamodel.analysis.gap.parts import prefixed
 from eamodel.analysis.selection import Names
 from eamodel.analysis.trace import trace
 from eamodel.analysis.trace_steps import DEFAULT_CHAIN
 from eamodel.errors import InputError
 from eamodel.model.model import Model
 from eamodel.model.objects import Package
-from eamodel.model.vectors import concatenate, look_up
+from eamodel.model.vectors import look_up
 
 _ELEMENT = ["name", "kind", "package", "owner"]
 
@@ -147,12 +148,14 @@ def _changes(subjects: Subjects, cost: Estimate, counts: dict[str, pd.Series]) -
     reason = ("it is " + rows["status"]).where(
         rows["status"] != "changed", "it differs in " + rows["differences"]
     )
-    remark = concatenate("; ", rows["remark"]).where(rows["remark"] != "", "")
+    for opening, column in (("; it was called ", "name"), ("; it was in ", "package")):
+        former = rows[f"before_{column}"]
+        reason += prefixed(opening, former.where(former != rows[column], ""))
     hours = look_up(rows["guid"].where(rows["guid"] != ""), cost.tasks, "hours", key="guid")
     return rows[["status", *_ELEMENT]].assign(
         **counts,
         hours=hours.fillna(0.0),
-        reason=reason + remark,
+        reason=reason + prefixed("; ", rows["remark"]),
         **{column: rows[column] for column in ("guid", "before_guid", "after_guid")},
     )
 

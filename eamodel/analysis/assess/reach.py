@@ -63,7 +63,7 @@ def reach_of_each(subjects: Subjects, depth: int | None) -> pd.DataFrame:
     InputError
         If there are too many such pairs.
     """
-    causes = subjects.causes["subject"]
+    causes = subjects.changes.loc[~subjects.changes["is_bookkeeping"], "subject"]
     found = [pd.DataFrame({"cause": causes, "subject": causes, "depth": 0})]
     for when, starts in _starts(subjects):
         ids, net = subjects.models[when].outline["id"], network(subjects.models[when], True)

@@ -110,6 +110,17 @@ class _Comparison:
         self.traced = transition.successions(sides, self.connectors)
 
     def run(self, key: str | None) -> dict[str, pd.DataFrame]:
+        renames, ambiguous = self._pair(key)
+        pairing, changes = self.pairing, self._changes()
+        pairing.is_compared[self._frames()] = False
+        if "diagram" not in self.aspects:
+            pairing.is_compared[self.sides.flags("is_diagram")] = False
+            renames = renames[pairing.is_compared[renames["before"]]].reset_index(drop=True)
+            ambiguous = ambiguous[pairing.is_compared[ambiguous["node"]]].reset_index(drop=True)
+        return Tables(pairing, changes).build(renames, ambiguous, still_used(pairing))
+
+    def _pair(self, key: str | None) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Finish the pairing, and give what it leaves open: likely renames and ambiguous nodes."""
         pairing, evidence = self.pairing, self._evidence()
         matcher = Matcher(pairing, evidence, self.traced)
         matcher.run(key)
@@ -119,12 +130,7 @@ class _Comparison:
         ambiguous = matcher.ambiguities()
         is_clear = np.ones(len(self.sides), dtype=bool)
         is_clear[ambiguous["node"]] = False
-        renames = suggest_renames(pairing, evidence, is_clear)
-        changes = self._changes()
-        pairing.is_compared[self._frames()] = False
-        if "diagram" not in self.aspects:
-            pairing.is_compared[self.sides.flags("is_diagram")] = False
-        return Tables(pairing, changes).build(renames, ambiguous, still_used(pairing))
+        return suggest_renames(pairing, evidence, is_clear), ambiguous
 
     def _evidence(self) -> Evidence:
         fields: dict[str, Field] = {}
@@ -152,7 +158,9 @@ class _Comparison:
         """A line without a direction goes with a note, or else with a new or retired end."""
         is_note, pairing = self.sides.flags("is_annotation"), self.pairing
         claim = np.where(pairing.is_compared, 1 + pairing.is_unpaired + 2 * is_note, 0)
-        owners = relationships.owners(connectors, claim)
+        owners = transition.with_outsiders(
+            pairing, connectors, relationships.owners(connectors, claim)
+        )
         return relationships.relationship_parts(self.reader, connectors, owners)
 
     def _frames(self) -> Integers:

@@ -17,6 +17,20 @@ from eamodel.model.vectors import Integers, Mask, map_distinct
 CIRCUMSTANTIAL = ("owner", "property")
 
 
+_SORTS = pd.CategoricalDtype(
+    [
+        *(*CIRCUMSTANTIAL, "notes", "attribute", "operation", "tag", "scenario", "constraint"),
+        *("responsibility", "document", "diagram", "member", "type", "use", "relationship"),
+    ]
+)
+
+
+def _all(sort: str, rows: Integers) -> pd.Categorical:
+    """One sort for some rows, in a byte each: a large model has millions of traits."""
+    code = _SORTS.categories.get_loc(sort)
+    return pd.Categorical.from_codes(np.full(len(rows), code, dtype=np.int8), dtype=_SORTS)
+
+
 class Evidence:
     """The content and the neighbours of every node. Each is worked out on first use."""
 
@@ -45,7 +59,7 @@ class Evidence:
             for sort, rows in ((parts.aspect, is_telling), ("property", ~is_telling)):
                 found.append((sort, parts.owner[rows], parts.literal_keys[rows]))
         frames = (
-            pd.DataFrame({"node": node, "key": digest(keys, number), "sort": sort})
+            pd.DataFrame({"node": node, "key": digest(keys, number), "sort": _all(sort, node)})
             for number, (sort, node, keys) in enumerate(found)
         )
         return pd.concat(frames, ignore_index=True).query("node >= 0")
@@ -76,7 +90,9 @@ class Evidence:
                 ("relationship", "relationship", lines.owner[rows], others, line_keys[rows])
             )
         frames = (
-            pd.DataFrame({"node": one, "other": other, "key": digest(keys, n, way), "sort": sort})
+            pd.DataFrame(
+                {"node": one, "other": other, "key": digest(keys, n, way), "sort": _all(sort, one)}
+            )
             for n, (outward, inward, start, end, keys) in enumerate(found)
             for way, (sort, one, other) in enumerate(((outward, start, end), (inward, end, start)))
             if len(start)

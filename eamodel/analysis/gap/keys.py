@@ -31,7 +31,7 @@ def sum_by(groups: Integers, keys: Integers, size: int) -> Integers:
 
 def occurrence(keys: Integers) -> Integers:
     """For each key, how often it came before."""
-    return pd.Series(keys).groupby(keys, sort=False).cumcount().to_numpy(dtype=np.int64)
+    return np.asarray(pd.Series(keys).groupby(keys, sort=False).cumcount(), dtype=np.int64)
 
 
 def tally(keys: Integers, is_after: Mask) -> tuple[Integers, Integers]:

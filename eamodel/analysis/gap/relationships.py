@@ -41,7 +41,7 @@ def connector_rows(sides: Sides) -> pd.DataFrame:
             np.maximum.at(reliance, position, strength * is_dependent)
             rows[end], rows[f"{end}_reliance"] = side.elements(rows[f"{end}_id"]), reliance
             rows[f"{end}_is_whole"] = rows["whole_id"].to_numpy(dtype=np.int64, na_value=0) == ids
-        return rows
+        return rows.drop(columns=[name for name in rows if str(name).endswith("_id")])
 
     return sides.stack(of)
 

@@ -53,7 +53,7 @@ def _nodes(model: Model) -> pd.DataFrame:
         ),
     ]
     rows = pd.concat(parts, ignore_index=True)
-    texts = [name for name, dtype in rows.dtypes.items() if dtype == "str"]
+    texts = [str(name) for name, dtype in rows.dtypes.items() if dtype == "str"]
     flags = ["is_element", "is_diagram", "is_annotation", "is_abstract"]
     rows[texts], rows[flags] = rows[texts].fillna(""), rows[flags].eq(True)
 

@@ -188,6 +188,8 @@ class Tables:
 def _worded(aspect: str, count: int) -> str:
     if aspect.startswith("shown "):
         return f"{counted(count, 'element')} {aspect.removeprefix('shown ')}"
+    if aspect == "move":
+        return "place"
     if aspect == "hidden":
         return f"{counted(count, 'relationship')} hidden or shown"
     return counted(count, aspect, _COUNTED[aspect]) if aspect in _COUNTED else aspect

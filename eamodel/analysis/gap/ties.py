@@ -38,8 +38,8 @@ def pair_identical(
         before, after = sole_matches(tied, colours, is_after[tied])
         is_stable = len(pd.unique(colours)) == len(pd.unique(looks[tied]))
         if is_stable and is_contested.all() and not len(before):
-            picked = _one_per_cluster(colours, position[node], position[other])
-            before, after = paired_off(tied[picked], colours[picked], is_after[tied[picked]])
+            picked, shapes = _one_per_cluster(colours, position[node], position[other])
+            before, after = paired_off(tied[picked], shapes, is_after[tied[picked]])
             if not len(before):
                 break
         found += pairing.add(before, after, how)
@@ -51,14 +51,20 @@ def pair_identical(
     return found
 
 
-def _one_per_cluster(colours: Integers, starts: Integers, ends: Integers) -> Integers:
-    """One node of each linked cluster. Pairing two at once could cross their links."""
+def _one_per_cluster(
+    colours: Integers, starts: Integers, ends: Integers
+) -> tuple[Integers, Integers]:
+    """One node of each linked cluster, since pairing two at once could cross their links.
+
+    Each comes with a key that holds its cluster's size too: colours do not tell rings apart.
+    """
     cluster = np.arange(len(colours))
     graph = nx.Graph(zip(starts[ends >= 0].tolist(), ends[ends >= 0].tolist(), strict=True))
     for members in nx.connected_components(graph):
         cluster[list(members)] = min(members)
     by_colour = np.argsort(colours, kind="stable")
-    return np.sort(by_colour[np.unique(cluster[by_colour], return_index=True)[1]])
+    picked = np.sort(by_colour[np.unique(cluster[by_colour], return_index=True)[1]])
+    return picked, digest(colours[picked], np.bincount(cluster)[cluster[picked]])
 
 
 def votes(pairing: Pairing, traits: pd.DataFrame, groups: Integers) -> pd.DataFrame:

@@ -46,7 +46,7 @@ def successions(sides: Sides, connectors: pd.DataFrame) -> pd.DataFrame:
         digest(links["after"].to_numpy(), links["before"].to_numpy()),
         digest(inherited["after"].to_numpy(), inherited["inherited"].to_numpy()),
     )
-    return links.iloc[np.flatnonzero(~is_inherited)]
+    return links.take(np.flatnonzero(~is_inherited))
 
 
 def still_in_use(sides: Sides, connectors: pd.DataFrame, traced: pd.DataFrame) -> Mask:
@@ -86,13 +86,34 @@ def retain(pairing: Pairing, is_used: Mask) -> None:
     pairing.add(kept, sides.twin[kept], "retained")
 
 
+def _of_other_state(pairing: Pairing) -> Mask:
+    """The to-be nodes on the before side, and the as-is nodes that are gone on the after side."""
+    sides = pairing.sides
+    return np.append(~pairing.is_compared & (sides.twin >= 0) & sides.in_scope[sides.twin], False)
+
+
+def with_outsiders(pairing: Pairing, connectors: pd.DataFrame, owners: Integers) -> Integers:
+    """Let a compared element answer for a line by which something outside depends on it.
+
+    An outsider's line to an original alone stays uncompared, since it stands for one to the clone.
+    """
+    if not pairing.sides.is_transition:
+        return owners
+    source, target = ends(connectors)
+    is_compared, identity = np.append(pairing.is_compared, False), pairing.identity()
+    other = np.where(owners == source, target, source)
+    is_inbound = ~is_compared[owners] & ~_of_other_state(pairing)[owners] & is_compared[other]
+    keys = digest(identity[source], identity[target], connectors["relationship"])
+    is_inbound &= np.isin(keys, keys[is_inbound & connectors["is_after"].to_numpy()])
+    return np.where(is_inbound, other, owners)
+
+
 def in_force(pairing: Pairing, connectors: pd.DataFrame, traced: pd.DataFrame) -> Mask:
     """Which connectors belong to the state that their side stands for."""
     sides, (source, target) = pairing.sides, ends(connectors)
     if not sides.is_transition:
         return np.ones(len(connectors), dtype=bool)
-    is_absent = ~pairing.is_compared & (sides.twin >= 0) & sides.in_scope[sides.twin]
-    is_absent, in_scope = np.append(is_absent, False), np.append(sides.in_scope, False)
+    is_absent, in_scope = _of_other_state(pairing), np.append(sides.in_scope, False)
     is_stale = is_absent[source] | is_absent[target]
     # A line to an original stands for a line to its clone, unless that one is drawn too.
     identity = pairing.identity()
