@@ -9,7 +9,12 @@ from eamodel.analysis.check import rule
 from eamodel.analysis.check.catalogue import BUILT_IN, every_rule
 from eamodel.analysis.check.comparisons import Compared
 from eamodel.analysis.check.team import team_rules
-from tests.real_models import ORACLES, model_names
+from tests.real_models import ORACLES
+
+REAL_MODELS = [
+    *("usdm-v4.qea", "vava-archimate.qea", "traveling-buddy.qea"),
+    *("remo-sysml-lab.qeax", "bpmn-pl-projekt.qea"),
+]
 
 
 def found(model, name, column="name", **options):
@@ -83,6 +88,7 @@ def test_an_orphan_has_no_dependency_of_any_kind_and_no_diagram(b, built):
     b.place(view, b.element("in", "Port", owner=b.element("Has a shown port")))
     b.diagram("Flow", ParentID=b.element("Owns a diagram", "Activity").id)
     b.element("Saved matrix", "Artifact", stereotype="EAMatrixSpecification")
+    b.element("House rules", "Artifact", stereotype="CompassInstructions")
     b.element("Remark", "Note")
     assert found(built(b), "orphan") == ["Lost"]
 
@@ -313,7 +319,7 @@ def test_counts_add_up_and_the_gravest_come_first(shop):
     assert "<svg" in ea.plot(quality).svg()
 
 
-@pytest.mark.parametrize("name", model_names())
+@pytest.mark.parametrize("name", REAL_MODELS)
 def test_real_models_raise_no_error_but_for_what_is_broken(real, name):
     rows = ea.check(real(name)).table
     errors = rows.loc[rows["severity"] == "error", "rule"].tolist()
