@@ -9,6 +9,7 @@ It prints Markdown that starts with PASSED or FAILED, and exits with 0 or 1 to m
 
 import warnings
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -68,7 +69,8 @@ def run(options: Namespace) -> int:
     if options.junit:
         ea.write_junit(options.junit, quality, fail_on=options.fail_on)
     details = "" if options.rows == 0 else f"\n{markdown_text(quality, rows=options.rows)}"
-    print(f"{verdict}\n{details}", end="")
+    with suppress(BrokenPipeError):  # A reader such as `head` must not turn a failure into a pass.
+        print(f"{verdict}\n{details}", end="")
     return int(not quality.failing(options.fail_on).empty)
 
 
