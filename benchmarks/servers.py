@@ -4,6 +4,7 @@ Target: with every frame built, at most three times the time of the file at 100,
 a number of queries that does not grow with the model.
 """
 
+import itertools
 import sys
 
 import sqlalchemy as sa
@@ -14,6 +15,7 @@ from eamodel.model.model import FRAMES
 from tests.servers import PostgreSQL, running
 
 TARGET = 3
+MODELS = ("traveling-buddy.qea", "inkomen-mim.qea")
 
 
 def load_everything(source):
@@ -36,11 +38,11 @@ def measure(server, name, size):
     )
 
 
-def main(name="traveling-buddy.qea"):
+def main(*names):
     load_everything(ea.sample_path())  # Imports are no part of either time.
     print(f"{'model':<22}{'elements':>9}{'.qea s':>8}{'server s':>12}{'ratio':>7}{'queries':>9}")
     with running(PostgreSQL) as server:
-        for size in SIZES:
+        for name, size in itertools.product(names or MODELS, SIZES):
             measure(server, name, size)
     print(f"Target: a ratio of at most {TARGET} at {SIZES[-1]:,} elements.")
 

@@ -118,6 +118,16 @@ def test_the_schema_has_counts_columns_and_indexes(real):
     assert ("t_xref", "ix_xref_nametype", "Name, Type", False) in indexes
 
 
+def test_a_subquery_needs_no_scan_per_row_where_the_source_brings_no_indexes(real):
+    query = """SELECT Object_ID FROM t_object o
+        WHERE NOT EXISTS (SELECT 1 FROM t_connector WHERE Start_Object_ID = o.Object_ID)"""
+    model = real("arc42-de.eapx")
+    plan = model.sql(f"EXPLAIN QUERY PLAN {query}")["detail"]
+    assert plan.str.startswith("SEARCH t_connector").any()
+    unlinked = set(model.elements["id"]) - set(model.connectors["source_id"])
+    assert set(model.sql(query)["Object_ID"]) == unlinked
+
+
 def test_an_endless_query_is_stopped(shop):
     with pytest.raises(ea.InputError, match=r"stopped after 0\.05 seconds"):
         shop.sql(f"{ENDLESS} SELECT count(*) FROM n", seconds=0.05)

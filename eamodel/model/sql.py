@@ -12,9 +12,10 @@ from functools import partial
 import pandas as pd
 import pyarrow as pa
 
-from eamodel.errors import InputError
-from eamodel.sources.schema import is_shared, quoted
-from eamodel.sources.snapshot import Snapshot
+from eamodel.errors import InputError, SourceError
+from eamodel.model.cache import derived
+from eamodel.sources.schema import TABLES, is_shared, quoted
+from eamodel.sources.snapshot import Snapshot, sqlite_uri
 
 MAX_ROWS = 2_000_000
 MAX_RESULT_MB = 500
@@ -28,6 +29,14 @@ _BUILT_IN_TABLES = ("json_each", "json_tree")
 _CATALOG = {"sqlite_master", "sqlite_schema"}
 _REFUSED_FUNCTIONS = {"load_extension", "fts3_tokenizer", "zeroblob", "randomblob"}
 _ONLY_READS = "A query can only read: start it with SELECT or WITH."
+
+_REFERENCE = re.compile(r"(?!Property|Instance|Xref)\w*ID|ea_guid|Client|Classifier(_guid)?")
+_INDEXES = "".join(
+    f"CREATE INDEX ix_{table}_{column.name} ON {table} ({column.name});"
+    for table, columns in TABLES.items()
+    for column in columns
+    if _REFERENCE.fullmatch(column.name)
+)
 
 _COMMENT_MACRO = re.compile(r"#DB=COMMENT#.*?#DB=COMMENT#", re.IGNORECASE | re.DOTALL)
 _OTHER_MACRO = re.compile(
@@ -91,7 +100,9 @@ def run_query(snapshot: Snapshot, query: str, *, seconds: float = 30) -> pd.Data
     if not seconds > 0:
         raise InputError(f"The time limit must be more than 0 seconds, not {seconds}.")
     statement = _without_macros(query)
-    with closing(sqlite3.connect(snapshot.uri, uri=True)) as db:
+    has_subquery = statement.upper().count("SELECT") > 1
+    uri = _indexed_uri(snapshot) if has_subquery else snapshot.uri
+    with closing(sqlite3.connect(uri, uri=True)) as db:
         guard = _Guard(db, seconds)
         try:
             cursor = db.execute(statement)
@@ -103,6 +114,28 @@ def run_query(snapshot: Snapshot, query: str, *, seconds: float = 30) -> pd.Data
     names = _distinct([column[0] for column in cursor.description])
     values = zip(*rows, strict=True) if rows else [()] * len(names)
     return pd.DataFrame(dict(zip(names, map(_column, values), strict=True)), copy=False)
+
+
+@derived
+def _indexed_uri(snapshot: Snapshot) -> str:
+    """The snapshot or, if it has no indexes, a copy that has those for following references.
+
+    SQLite makes its own index for a join, but would scan a table for each row of a subquery.
+    """
+    path = snapshot.path.with_name("indexed.qea")
+    with closing(sqlite3.connect(snapshot.uri, uri=True)) as db:
+        if db.execute("SELECT 1 FROM pragma_index_list('t_connector')").fetchone():
+            return snapshot.uri
+        try:
+            with closing(sqlite3.connect(path)) as copy:
+                db.backup(copy)
+                copy.executescript(f"PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; {_INDEXES}")
+        except sqlite3.Error as error:
+            raise SourceError(
+                f"{snapshot.name} cannot be indexed in the temporary folder ({error}). "
+                "Free some space there."
+            ) from error
+    return sqlite_uri(path, "mode=ro&immutable=1")
 
 
 def _readable_tables(db: sqlite3.Connection) -> list[str]:

@@ -1,5 +1,6 @@
 """Write another system's rows into a snapshot, spelled and typed as a .qea file has them."""
 
+import math
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
@@ -17,6 +18,8 @@ Row = Sequence[Any]
 BATCH_ROWS = 500
 READINGS = 4
 
+_ROWS_PER_STATEMENT = 20
+_NULL = math.nan  # SQLite stores it as NULL, and sqlite3 binds it much faster than None.
 _NONE = type(None)
 _STORABLE = {_NONE, int, bool, float, str, bytes}
 _KINDS = {int: "int", bool: "int", float: "real", Decimal: "real", bytes: "blob"}
@@ -59,16 +62,19 @@ def settled(take: Callable[[], Snapshot]) -> Snapshot:
 
 
 def _insert(copy: sqlite3.Connection, table: str, columns: list[Column], rows: list[Row]) -> None:
-    # Most of EA's columns are empty, and binding NULL is what sqlite3 does slowest.
+    """Most of a load's time goes here, so it skips empty columns and puts rows together."""
     filled = {
         column.name: _storable(values, column)
         for column, values in zip(columns, zip(*rows, strict=True), strict=True)
         if values[0] is not None or values.count(None) < len(values) or column is columns[0]
     }
+    together = math.gcd(len(rows), _ROWS_PER_STATEMENT)
+    places = ", ".join([f"({', '.join('?' * len(filled))})"] * together)
+    cells = chain.from_iterable(zip(*filled.values(), strict=True))
     copy.executemany(
         f"INSERT INTO {schema.quoted(table)} ({', '.join(map(schema.quoted, filled))}) "
-        f"VALUES ({', '.join('?' * len(filled))})",
-        zip(*filled.values(), strict=True),
+        f"VALUES {places}",
+        zip(*[cells] * (len(filled) * together), strict=True),
     )
 
 
@@ -93,7 +99,9 @@ def _storable(values: Sequence[Any], column: Column) -> Sequence[Any]:
     types = set(map(type, values))
     if bytes in types and column.kind == "int":  # MySQL's BIT
         return [value if value is None else int.from_bytes(value) for value in values]
-    return values if types <= _STORABLE else list(map(_stored, values))
+    if not types <= _STORABLE:
+        return list(map(_stored, values))
+    return [_NULL if value is None else value for value in values] if _NONE in types else values
 
 
 def _stored(value: object) -> object:

@@ -150,11 +150,10 @@ class _Reader:
     def _copy(
         self, db: sa.Connection, tables: Mapping[str, str], rows: int, copy: sqlite3.Connection
     ) -> None:
-        options = {"stream_results": self._system.streams}
         with progress_bar(f"Reading {self._name}", rows) as bar:
             for table, in_sql in tables.items():
                 # Each system spells, quotes and orders the columns in its own way; * avoids that.
-                with db.exec_driver_sql(f"SELECT * FROM {in_sql}", (), options) as result:
+                with db.exec_driver_sql(f"SELECT * FROM {in_sql}") as result:
                     names = list(map(str, result.keys()))
                     fetched = chain.from_iterable(result.partitions(BATCH_ROWS))
                     write_table(copy, table, names, fetched, bar.update)

@@ -26,8 +26,6 @@ class System(NamedTuple):
     begin
         Starts the transaction that reads the tables, which are given as they are in SQL.
         Answers whether all of them will keep one state in it.
-    streams
-        Whether rows can be fetched bit by bit without further statements.
     absent, denied, refused
         Patterns of the errors for a table that is not there, for a table that the account may
         not read, and for a wrong user or password.
@@ -41,7 +39,6 @@ class System(NamedTuple):
     options: Callable[[sa.URL, float], Mapping[str, object]]
     limits: tuple[str, ...]
     begin: Callable[[sa.Connection, str | None, Mapping[str, str]], bool]
-    streams: bool
     absent: str
     denied: str
     refused: str
@@ -110,7 +107,6 @@ POSTGRESQL = System(
     },
     limits=(_LOCK_TIMEOUT,),
     begin=_begin_postgresql,
-    streams=False,
     absent=r"\b42P01\b",
     denied=r"\b42501\b",
     refused=r"\b28P01\b|authentication failed|no password supplied",
@@ -126,7 +122,6 @@ MYSQL = System(
     },
     limits=(f"SET SESSION lock_wait_timeout = {STALL_SECONDS}",),
     begin=_begin_mysql,
-    streams=True,
     absent=r"\(1146\b",
     denied=r"\(114[23]\b",
     refused=r"\((1045|1698)\b",
@@ -139,7 +134,6 @@ MSSQL = System(
     # In a deadlock with somebody who saves in EA, the load is the one to give way.
     limits=(f"SET LOCK_TIMEOUT {STALL_SECONDS * 1000}", "SET DEADLOCK_PRIORITY LOW"),
     begin=_begin_mssql,
-    streams=False,
     absent=r"\b42S02\b|Base table or view not found|Invalid object name",
     denied=r"\((229|230)\)|permission was denied",
     refused=r"\b28000\b|Invalid authorization specification|Login failed",
@@ -151,7 +145,6 @@ ORACLE = System(
     options=_oracle_options,
     limits=(),
     begin=_begin_oracle,
-    streams=False,
     absent=r"(?!)",  # Oracle answers alike for a table that is absent and one that is closed.
     denied=r"ORA-(00942|01031|41900)",
     refused=r"ORA-01017|DPY-4001",
