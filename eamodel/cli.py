@@ -78,8 +78,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.print_help(sys.stderr)
         return FAILED
     options = jobs[words[0]].parse_intermixed_args(words[1:])
+    code = DONE
     try:
-        code: int = options.run(options) or DONE
+        code = options.run(options) or DONE
         sys.stdout.flush()
     except EAModelError as error:
         print(f"eamodel: {error}", file=sys.stderr)
@@ -88,5 +89,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return DONE
     return code

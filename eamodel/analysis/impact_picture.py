@@ -96,6 +96,7 @@ def _by_package(title: str, rows: pd.DataFrame, edges: pd.DataFrame) -> Picture:
             "detail": [counted(size, "element") for size in boxes["size"]],
             "category": _categories(boxes["depth"]),
             "element_id": pd.NA,
+            "package": boxes["box"].str.removeprefix("in ").mask(boxes["box"].isin(names), ""),
         }
     )
     ends = pd.DataFrame({end: look_up(edges[end], rows, "box") for end in ("source", "target")})

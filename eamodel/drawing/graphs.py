@@ -75,12 +75,12 @@ def to_dot(graph: Graph) -> graphviz.Digraph:
         | {"color": palette.MUTED, "fontcolor": palette.MUTED},
     )
     names = {id_: f"n{number}" for number, id_ in enumerate(graph.nodes["id"])}
-    for node in graph.nodes.to_dict("records"):
+    for number, node in enumerate(graph.nodes.to_dict("records")):
         colours = palette.TONES[graph.tones.get(node["category"], "neutral")]
         dot.node(
             names[node["id"]],
             _label(node["label"], node["detail"]),
-            id=None if pd.isna(node["element_id"]) else f"element_{node['element_id']}",
+            id=f"box_{number}" if pd.isna(node["element_id"]) else f"element_{node['element_id']}",
             fillcolor=colours.fill,
             color=colours.line,
         )
@@ -114,11 +114,12 @@ def _start_graphviz() -> None:
 
 
 def graph_svg(graph: Graph) -> str:
-    """Lay a graph out. A box that is an element carries `data-element-id`."""
+    """Lay a graph out. A box carries its `data-element-id` or, as `data-box`, its position."""
     source = to_dot(graph).source
     with _LAYOUT_LOCK:
         _start_graphviz()
         svg = _lay_out(source)
     svg = re.sub(r"<title>[^<]*</title>\n?|<!--.*?-->\n?", "", svg[svg.index("<svg") :])
     svg = re.sub(f'font-size="[^"]*"([^>]*>){_DETAIL_MARK}', r'font-size="8" opacity=".8"\1', svg)
+    svg = re.sub(r'<g id="box_(\d+)"', r'<g data-box="\1"', svg)
     return re.sub(r'<g id="element_(\d+)"', r'<g data-element-id="\1"', svg)

@@ -10,6 +10,7 @@ from eamodel.reports.values import as_text, excerpt
 SHOWN_ROWS = 10
 
 _MAX_CELL = 400
+_LEFT = "text-align:left"  # Inline, since Jupyter's own rule outranks a style sheet's.
 _STYLE = """<style>
 .ea-card{font-size:13px;line-height:1.45;max-width:1100px;padding:2px 0 6px}
 .ea-card .ea-title{font-size:16px;font-weight:600}
@@ -25,7 +26,7 @@ padding:3px 8px}
 div.ea-card table{border-collapse:collapse;font-size:12.5px;margin:4px 0;table-layout:auto}
 div.ea-card table tbody tr:nth-child(n){background:none}
 div.ea-card table :is(th,td){border-bottom:1px solid #8883;max-width:none;padding:3px 10px 3px 4px;
-text-align:left;vertical-align:top}
+vertical-align:top}
 </style>"""
 
 
@@ -40,7 +41,7 @@ def frame(title: str, subtitle: str, *parts: str) -> str:
 
 def figures_html(figures: Mapping[str, object]) -> str:
     """Headline figures as tiles."""
-    tiles = (f"<div><b>{escape(as_text(v))}</b>{escape(k)}</div>" for k, v in figures.items())
+    tiles = (f"<div><b>{escape(as_text(v))}</b> {escape(k)}</div>" for k, v in figures.items())
     return f'<div class="ea-figures">{"".join(tiles)}</div>'
 
 
@@ -59,7 +60,8 @@ def blocks_html(blocks: Iterable[Block], *, open_tables: int = 1) -> str:
             parts.append(f'<div class="ea-text">{escape(block.text)}</div>')
         elif isinstance(block, Facts):
             rows = (
-                f"<tr><th>{escape(k)}</th>{_cell(as_text(v))}</tr>" for k, v in block.values.items()
+                f"<tr><th style={_LEFT!r}>{escape(k)}</th>{_cell(as_text(v))}</tr>"
+                for k, v in block.values.items()
             )
             parts.append(f"<table>{''.join(rows)}</table>")
         elif isinstance(block, Table) and len(block.frame):
@@ -73,8 +75,8 @@ def blocks_html(blocks: Iterable[Block], *, open_tables: int = 1) -> str:
 
 def _cell(text: str, fills: Mapping[str, str] | None = None) -> str:
     fill = (fills or {}).get(text)
-    style = f' style="background:{fill};color:{palette.INK}"' if fill else ""
-    return f"<td{style}>{escape(text[:_MAX_CELL])}{'…' * (len(text) > _MAX_CELL)}</td>"
+    style = f"{_LEFT};background:{fill};color:{palette.INK}" if fill else _LEFT
+    return f"<td style={style!r}>{escape(text[:_MAX_CELL])}{'…' * (len(text) > _MAX_CELL)}</td>"
 
 
 def _table(table: Table, *, is_open: bool) -> str:
@@ -86,7 +88,7 @@ def _table(table: Table, *, is_open: bool) -> str:
         }
         for name in columns
     ]
-    header = "".join(f"<th>{escape(table.label(name))}</th>" for name in columns)
+    header = "".join(f"<th style={_LEFT!r}>{escape(table.label(name))}</th>" for name in columns)
     rows = "".join(f"<tr>{''.join(map(_cell, row, fills))}</tr>" for row in body)
     left_out = len(table.frame) - len(body)
     more = f'<div class="ea-faint">… and {left_out:,} more</div>' if left_out else ""
