@@ -214,6 +214,7 @@ def test_columns_fit_their_longest_value_or_wrap(book):
     name, amount, notes = (sheet.column_dimensions[letter].width for letter in "ABC")
     assert (name > 40, amount > len("123,456,789,012"), notes <= 60) == (True, True, True)
     assert sheet["C2"].alignment.wrap_text
+    assert sheet.row_dimensions[2].height == 5 * 15
 
 
 def test_any_dataframe_keeps_its_index_and_all_its_columns(book):

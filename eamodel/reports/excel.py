@@ -9,8 +9,9 @@ from typing import NamedTuple
 import pandas as pd
 from openpyxl.worksheet.worksheet import Worksheet
 
-from eamodel.analysis.blocks import Facts, Matrix, Picture, Section, Table, Text
+from eamodel.analysis.blocks import DiagramView, Facts, Matrix, Picture, Section, Table, Text
 from eamodel.analysis.result import Result
+from eamodel.analysis.selection import counted
 from eamodel.drawing import palette
 from eamodel.reports import matrices, sheet_tables
 from eamodel.reports.items import Contents
@@ -44,12 +45,17 @@ class _Chapter:
     def add(self, block: Table | Matrix | Picture) -> None:
         """Give a block its sheets, and link to them from the pages."""
         if isinstance(block, Picture):
-            sheet = self._sheet("Picture", block.caption or block.title)
+            if isinstance(block.content, DiagramView):
+                sheet = self._sheet(
+                    block.content.diagram.name, f"A diagram. {block.caption}".strip()
+                )
+            else:
+                sheet = self._sheet("Picture", block.caption or block.title)
             Page(sheet, block.title).picture(block)
         elif isinstance(block, Table):
             self._add_table(block)
         elif _fits_a_grid(block):
-            note = f"A matrix with {len(block.columns):,} columns."
+            note = f"A matrix with {counted(len(block.columns), 'column')}."
             self._add_table(replace(matrices.as_grid(block), note=note), is_matrix=True)
         else:
             self._add_table(matrices.as_list(block))
@@ -90,8 +96,8 @@ def _add_result(book: Book, result: Result, index: Page | None = None, number: i
     page = Page(book.sheet(f"{prefix}Summary", colour), result.title)
     if index:
         index.heading(f"{prefix}{result.title}")
-        warned = f", {len(result.warnings)} to read first" * bool(result.warnings)
-        index.link(page.sheet, f"Headline figures and notes{warned}.")
+        warned = f", and {counted(len(result.warnings), 'note')} to read first"
+        index.link(page.sheet, f"The headline figures{warned * bool(result.warnings)}.")
         page.link(index.sheet, "")
     page.facts(figures(result))
     if result.warnings:

@@ -22,6 +22,7 @@ from eamodel.reports.values import (
 
 _CUT_MARK = " … [cut]"
 _MAX_ARGUMENT = 300
+_NARROWEST = 3
 
 
 @dataclass(frozen=True)
@@ -105,9 +106,14 @@ def _body(blocks: Iterable[Block], level: int, room: Room, scope: str) -> Iterat
             yield illustration(block, scope, titled=not (section or "").endswith(block.title))
         else:
             title = block.heading if isinstance(block, Table) else block.title
-            if title != section:
+            if title != section and not _names_itself(block):
                 yield Heading(title, level + 1) if section is None else plain(title, "label")
             yield from table_pieces(block, room, scope)
+
+
+def _names_itself(block: Table | Matrix) -> bool:
+    """Whether a table is a single column under its own title, which need not be said twice."""
+    return isinstance(block, Table) and list(map(block.label, block.brief)) == [block.heading]
 
 
 def illustration(picture: Picture, scope: str = "", *, titled: bool = True) -> Illustration:
@@ -152,9 +158,12 @@ def table_pieces(block: Table | Matrix, room: Room, scope: str = "") -> Iterator
 
 
 def _fits_as_grid(matrix: Matrix, room: Room) -> bool:
-    longest = max((len(as_text(value)) for value in matrix.cells["value"].unique()), default=0)
-    across = len(matrix.columns) * (max(longest, 3) + 2)
-    return across <= room.matrix_characters and len(matrix.rows) <= room.rows
+    if len(matrix.rows) > room.rows:
+        return False
+    widths = [_NARROWEST] * len(matrix.columns)
+    for column, value in zip(matrix.cells["column"], matrix.cells["value"], strict=True):
+        widths[column] = max([widths[column], *map(len, as_text(value).split())])
+    return sum(widths) + 2 * len(widths) <= room.matrix_characters
 
 
 def _readable_columns(table: Table) -> list[str]:

@@ -16,12 +16,11 @@ from eamodel.analysis.blocks import Picture
 from eamodel.drawing import palette
 from eamodel.drawing.svg import printable
 from eamodel.reports.images import bitmap
-from eamodel.reports.sheet_rows import fit_text, keep_underscores
+from eamodel.reports.sheet_rows import LINE_POINTS, MAX_ROW_POINTS, fit_text, keep_underscores
 from eamodel.reports.values import as_text, is_quantity
 
 _LABEL_WIDTH, _VALUE_WIDTH = 32, 84
-_LINE_POINTS, _LINES_PER_ROW = 15, 26
-_MAX_ROW_POINTS = 409
+_LINES_PER_ROW = 26
 _PICTURE_POINTS = 1200
 
 
@@ -125,6 +124,6 @@ class Page:
 
     def _advance(self, lines: float) -> None:
         # Excel does not fit the height of merged cells by itself.
-        height = min(_MAX_ROW_POINTS, lines * _LINE_POINTS + 2)
+        height = min(MAX_ROW_POINTS, lines * LINE_POINTS + 2)
         self.sheet.row_dimensions[self._row].height = height
         self._row += 1

@@ -22,6 +22,7 @@ from eamodel.reports.values import as_text, is_quantity
 MAX_CELL = 32_767
 CUT_MARK = " … [cut: Excel holds no more in a cell]"
 CELLS_PER_CHUNK = 100_000
+LINE_POINTS, MAX_ROW_POINTS = 15, 409
 
 _MIN_ROWS_PER_CHUNK = 2_000
 _EXCEL_EPOCH = np.datetime64("1899-12-30")
@@ -38,12 +39,14 @@ class SheetColumn(NamedTuple):
     """A column's values, and the indexes of their cell styles.
 
     `styles` is for values that differ from `style`. A row without a formula has "".
+    `wraps_at` is the column's width if its text wraps.
     """
 
     values: pd.Series
     style: int
     styles: Mapping[object, int]
-    formulas: pd.Series | None = None
+    formulas: pd.Series | None
+    wraps_at: float | None
 
 
 def fit_text(text: str) -> str:
@@ -88,11 +91,15 @@ def _escaped(texts: pd.Series) -> pd.Series:
     return texts.str.replace(_NOT_IN_XML, "\ufffd", regex=True)
 
 
+def _words(values: pd.Series) -> pd.Series:
+    if values.dtype == "str":
+        return values.fillna("")
+    words = [printable(as_text(value, "General")) for value in values.tolist()]
+    return pd.Series(words, values.index, dtype="str")
+
+
 def _texts(values: pd.Series) -> pd.Series:
-    if values.dtype != "str":
-        words = [printable(as_text(value, "General")) for value in values.tolist()]
-        values = pd.Series(words, values.index, dtype="str")
-    texts = values.fillna("")
+    texts = _words(values)
     is_long = texts.str.len() > MAX_CELL // 2
     return _escaped(texts.mask(is_long, texts[is_long].map(fit_text)) if is_long.any() else texts)
 
@@ -167,6 +174,20 @@ def _cells(column: SheetColumn, letter: str, numbers: pd.Series) -> pd.Series:
     return pd.Series(pd.concat(parts)).reindex(numbers.index, fill_value="")
 
 
+def _heights(columns: Sequence[SheetColumn], rows: pd.Index) -> pd.Series:
+    """A height attribute for the rows whose text wraps: not every program fits them by itself."""
+    lines = np.ones(len(rows))
+    for column in columns:
+        if column.wraps_at:
+            texts = as_arrow(_words(column.values.iloc[rows[0] : rows[-1] + 1]))
+            # By the mean of characters and bytes, Chinese and Japanese count double.
+            length = (pc.utf8_length(texts).to_numpy() + pc.binary_length(texts).to_numpy()) / 2
+            breaks = pc.count_substring(texts, "\n").to_numpy()
+            lines = np.maximum(lines, np.ceil(length / column.wraps_at) + breaks)
+    points = pd.Series(np.minimum(lines * LINE_POINTS, MAX_ROW_POINTS), rows)
+    return ('" ht="' + _digits(points)).where(lines > 1, "")
+
+
 def row_chunks(columns: Sequence[SheetColumn], first_row: int) -> Iterator[tuple[int, bytes]]:
     """The `<row>` elements of columns indexed from 0, in pieces: a count of rows and their XML."""
     total = len(columns[0].values)
@@ -178,6 +199,7 @@ def row_chunks(columns: Sequence[SheetColumn], first_row: int) -> Iterator[tuple
             _cells(column, get_column_letter(number), numbers)
             for number, column in enumerate(columns, 1)
         ]
-        rows = as_arrow(concatenate('<row r="', numbers, '">', *cells, "</row>")).combine_chunks()
+        opening = ('<row r="', numbers, _heights(columns, numbers.index), '">')
+        rows = as_arrow(concatenate(*opening, *cells, "</row>")).combine_chunks()
         whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(rows)], rows), as_arrow(""))
         yield len(rows), whole[0].as_buffer().to_pybytes()

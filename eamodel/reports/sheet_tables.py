@@ -18,7 +18,7 @@ from eamodel.drawing import palette
 from eamodel.errors import OutputError
 from eamodel.reports.sheet_formulas import Place, formulas_of
 from eamodel.reports.sheet_pages import fill, font, put
-from eamodel.reports.sheet_rows import MAX_CELL, SheetColumn, plainly_typed
+from eamodel.reports.sheet_rows import LINE_POINTS, MAX_CELL, SheetColumn, plainly_typed
 from eamodel.reports.values import as_text, number_format
 
 MAX_ROWS = 1_048_575
@@ -28,7 +28,8 @@ MAX_SHEET_BYTES = 2_000_000_000
 
 _CELL_BYTES, _CHARACTER_BYTES = 100, 5
 _MAX_WIDTH, _MAX_HEADING_WIDTH, _MATRIX_WIDTH, _PRINTED_WIDTH = 60, 30, 14, 210
-_MAX_TURNED_POINTS = 220
+_FILTER_BUTTON = 5
+_MAX_HEADER_POINTS = 220
 _SAMPLED_ROWS = 500
 
 
@@ -91,13 +92,15 @@ def set_up(
         by_tone = {tone: _style(*look, tone) for tone in dict.fromkeys(tones.values())}
         style, styles = _style(*look), {value: by_tone[tone] for value, tone in tones.items()}
         formulas = None if places is None else formulas_of(place, name, places)
-        columns.append(SheetColumn(values, style, styles, formulas))
+        columns.append(SheetColumn(values, style, styles, formulas, width if wraps else None))
     if not columns:
         return []
+    longest = max(len(table.label(name)) for name in table.frame.columns)
     if is_matrix:
-        longest = max(len(table.label(name)) for name in table.frame.columns)
-        sheet.row_dimensions[1].height = min(6 * longest + 12, _MAX_TURNED_POINTS)
+        sheet.row_dimensions[1].height = min(6 * longest + 12, _MAX_HEADER_POINTS)
     else:
+        lines = math.ceil((longest + _FILTER_BUTTON) / _MAX_HEADING_WIDTH)
+        sheet.row_dimensions[1].height = min(LINE_POINTS * lines + 3, _MAX_HEADER_POINTS)
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(table.frame) + 1}"
     sheet.freeze_panes = "B2"
     _set_up_printing(sheet)
@@ -153,9 +156,9 @@ def _width(label: str, values: pd.Series) -> tuple[float, bool]:
     else:
         texts = [as_text(value) for value in sample]
     needed = max(map(len, texts), default=0) * 1.1 + 2
-    # A heading leaves room for the filter's button.
-    width = min(max(min(len(label) + 5, _MAX_HEADING_WIDTH), needed), _MAX_WIDTH)
-    return round(width, 1), needed > _MAX_WIDTH or any("\n" in text for text in texts)
+    width = min(max(min(len(label) + _FILTER_BUTTON, _MAX_HEADING_WIDTH), needed), _MAX_WIDTH)
+    has_lines = values.dtype == "str" and values.str.contains("\n", regex=False).any()
+    return round(width, 1), bool(needed > _MAX_WIDTH or has_lines)
 
 
 def _default_format(values: pd.Series) -> str:

@@ -5,17 +5,20 @@ searches the whole document for each paragraph, cell and picture that it adds.
 """
 
 import copy
+import io
 import itertools
 import re
+import shutil
+import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from docx.document import Document as WordDocument
 from docx.enum.section import WD_ORIENT
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
-from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.oxml.section import CT_SectPr
 from docx.shared import Pt
@@ -26,7 +29,7 @@ from eamodel.reports import office, pages
 from eamodel.reports.items import Contents
 from eamodel.reports.outline import PAGE, outline
 from eamodel.reports.pages import CELL_PADDING, Drawn
-from eamodel.reports.pieces import Figures, Grid, Heading, Paragraph, Piece, Span
+from eamodel.reports.pieces import Document, Figures, Grid, Heading, Paragraph, Piece, Span
 from eamodel.reports.word_template import CELL_SIZE, HEADING_LEVELS, empty_document
 
 _TWIPS = 20
@@ -43,6 +46,7 @@ _STYLES = {
     "code": "Report Code",
 }
 _TEXT = '<w:t xml:space="preserve">'
+_LOW = '<w:spacing w:before="0" w:after="0" w:line="120" w:lineRule="exact"/>'
 _KEEP_WITH_NEXT = "<w:keepNext/>"
 
 
@@ -75,7 +79,7 @@ def _table(widths: Sequence[float], rows: str, rules: Sequence[str], colour: str
         f"<w:tblCellMar><w:left {padding}/><w:right {padding}/></w:tblCellMar></w:tblPr>"
         f"<w:tblGrid>{''.join(columns)}</w:tblGrid>{rows}</w:tbl>"
         # Word joins tables that touch, and sets text right against them.
-        '<w:p><w:pPr><w:spacing w:after="0" w:line="120" w:lineRule="exact"/></w:pPr></w:p>'
+        f"<w:p><w:pPr>{_LOW}</w:pPr></w:p>"
     )
 
 
@@ -256,27 +260,38 @@ def _page_set_up(upright: CT_SectPr, *, is_wide: bool, is_first: bool) -> CT_Sec
     return section
 
 
+def _parts(document: Document, body: _Body, upright: CT_SectPr) -> Iterator[str]:
+    width, height = _text_area(upright)
+    yield '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>'
+    yield f"<w:document {nsdecls('w', 'r', 'wp', 'a', 'pic')}><w:body>"
+    yield body.paragraph("Title", _run(document.title))
+    if document.subtitle:
+        yield body.paragraph("Subtitle", _run(document.subtitle))
+    if headings := document.contents():
+        yield from (*body.contents(headings, width), body.paragraph("Normal", ""))
+    stretches = pages.stretches(document.in_progress(), width, height, _MEASURED_SIZE)
+    for number, (is_wide, pieces) in enumerate(stretches, 1):
+        section = _page_set_up(upright, is_wide=is_wide, is_first=number == 1)
+        area = _text_area(section)
+        yield from (body.markup(piece, *area) for piece in pieces)
+        # The last paragraph of a section holds its page set-up, and the body that of the last.
+        is_last = number == len(stretches)
+        yield section.xml if is_last else f"<w:p><w:pPr>{_LOW}{section.xml}</w:pPr></w:p>"
+    yield "</w:body></w:document>"
+
+
 def write(draft: Path, contents: Contents, path: Path) -> None:
     """Write the document, with Word's own heading styles and contents."""
     document = outline(contents, PAGE)
     word, styles = empty_document(contents.template, document.title)
     office.describe_file(word.core_properties, document.title)
-    root, body = word.element.body, _Body(word, styles)
-    upright = root.get_or_add_sectPr()
-    root.remove(upright)
-    width, height = _text_area(upright)
-
-    def add(markup: str) -> None:
-        root.extend(parse_xml(f"<w:body {nsdecls('w', 'r', 'wp', 'a', 'pic')}>{markup}</w:body>"))
-
-    add(body.paragraph("Title", _run(document.title)))
-    add(body.paragraph("Subtitle", _run(document.subtitle)) * bool(document.subtitle))
-    add("".join(body.contents(document.contents(), width)))
-    stretches = pages.stretches(document.in_progress(), width, height, _MEASURED_SIZE)
-    for number, (is_wide, pieces) in enumerate(stretches, 1):
-        section = _page_set_up(upright, is_wide=is_wide, is_first=number == 1)
-        for piece in pieces:
-            add(body.markup(piece, *_text_area(section)))
-        # The last paragraph of a section holds its page set-up, and the body that of the last.
-        (root if number == len(stretches) else root[-1].get_or_add_pPr()).append(section)
-    word.save(str(draft))
+    upright, skeleton = word.element.body.get_or_add_sectPr(), io.BytesIO()
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as target, TemporaryFile() as text:
+        text.writelines(part.encode() for part in _parts(document, _Body(word, styles), upright))
+        text.seek(0)
+        word.save(skeleton)
+        with zipfile.ZipFile(skeleton) as source:
+            for name in source.namelist():
+                is_body = name == word.part.partname.membername
+                with target.open(name, "w") as member:
+                    shutil.copyfileobj(text if is_body else source.open(name), member)

@@ -32,6 +32,7 @@ LABELS = {
     "end": "Direction",
     "other": "Element",
     "role": "Its role",
+    "diagram": "Shown on",
 }
 
 Record = dict[str, Any]
@@ -91,7 +92,15 @@ def _index(*names: str) -> pd.Index:
 
 
 def _from_each_end(relationships: pd.DataFrame) -> pd.DataFrame:
-    """Each relationship as its two ends see it. One to the element itself is listed once."""
+    """Each relationship as its two ends see it. One to the element itself is listed once.
+
+    Sequence diagrams repeat their messages, and add replies. Those are left to the diagrams.
+    """
+    is_repeat = relationships.duplicated(
+        ["relationship", "source_id", "target_id", "name", "notes"]
+    )
+    kinds = relationships["relationship"]
+    relationships = relationships[(kinds != "reply") & ~(is_repeat & (kinds == "message"))]
     is_loop = relationships["source_id"].eq(relationships["target_id"]).fillna(False)
     views = (
         rows.assign(
