@@ -101,3 +101,47 @@ def test_no_shape_overlaps_another_unless_it_contains_it(version, request):
     ]
     assert len(shapes) > 100
     assert overlapping == []
+
+
+def flawed(table, fine, name="name"):
+    """The status of each row that is not fine, by its name."""
+    return table[table["status"] != fine].set_index(name)["status"].to_dict()
+
+
+def test_the_requirements_have_their_documented_gaps(shop):
+    found = flawed(ea.trace(shop).table, "covered")
+    assert {name.split()[0]: status for name, status in found.items()} == {
+        **dict.fromkeys(["REQ-08", "REQ-08.2", "REQ-13", "REQ-16"], "not realized"),
+        **dict.fromkeys(["REQ-04", "REQ-07", "REQ-11"], "not tested"),
+        "REQ-09": "test failed",
+    }
+
+
+def test_the_specification_differs_as_documented(shop):
+    compared = ea.compare_requirements(shop, ea.read_requirements(ea.sample_path("requirements")))
+    assert flawed(compared.table, "covered", "requirement") == {
+        **dict.fromkeys(["REQ-03", "REQ-09"], "content differs"),
+        **dict.fromkeys(["REQ-17", "REQ-18"], "not covered"),
+        "REQ-19": "candidates",
+    }
+    assert set(compared.only_in_model["requirement"]) == {"REQ-07", "REQ-16"}
+
+
+def test_the_code_differs_as_documented(shop):
+    compared = ea.compare_code(shop, ea.read_code(ea.sample_path("code")))
+    assert flawed(compared.table, "same") == {
+        **dict.fromkeys(["Order", "orders"], "different fields"),
+        **dict.fromkeys(["Voucher", "InvoicePayment", "Class1", "refund"], "only in the model"),
+        **dict.fromkeys(["GiftCard", "exportOrders"], "only in the code"),
+    }
+
+
+def test_the_cmdb_differs_as_documented(shop):
+    found = flawed(ea.compare_cmdb(shop, ea.read_cmdb(ea.sample_path("cmdb"))).table, "matched")
+    planned = shop.elements.query("status == 'Proposed'")["name"].tolist()
+    assert {name: status for name, status in found.items() if name not in planned} == {
+        "Fraud Screening": "only in the CMDB",
+        "Mailer": "only in the model",
+        "Stock Service": "different owner",
+        "Legacy Billing": "retired but still depended on",
+    }

@@ -58,7 +58,7 @@ def _java_class(name: str) -> str:
 
 def _create_table(name: str) -> str:
     columns = database.TABLES[name][1] | _FURTHER_COLUMNS.get(name, {})
-    lines = []
+    lines: list[str] = []
     for column, type_ in columns.items():
         parent = database.FOREIGN_KEYS.get((name, column))
         constraint = f" REFERENCES {parent}" if parent else "" if lines else " PRIMARY KEY"

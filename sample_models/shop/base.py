@@ -54,7 +54,9 @@ class Shop(ModelBuilder):
         """The GUID of an element's attribute or operation."""
         rows = [*self.rows["t_attribute"], *self.rows["t_operation"]]
         wanted = (self[owner].id, name)
-        return next(row["ea_guid"] for row in rows if (row["Object_ID"], row["Name"]) == wanted)
+        return next(
+            str(row["ea_guid"]) for row in rows if (row["Object_ID"], row["Name"]) == wanted
+        )
 
     def link(self, source: str, target: str, type_: str = "Dependency", **more: Any) -> Built:
         """Connect two elements by their keys."""

@@ -68,12 +68,14 @@ _AS_IS_RELATIONSHIPS = [
     ("Own data centre", "Serving", "Warehouse System"),
 ]
 
-# Each clone traces to its original, and differs from it only as said here.
-_CLONES = {
-    "Sell online": {}, "Deliver goods": {}, "Close the books": {}, "Online ordering": {},
-    "Stock keeping": {}, "Invoicing": {}, "Customer record": {},
-    "Web Shop": {"notes": "The shop that this model describes, moved to the cloud."},
-    "Warehouse System": {"notes": "Stock levels and pick lists, updated as goods are scanned."},
+# Each clone traces to its original.
+_CLONES = (
+    "Sell online", "Deliver goods", "Close the books", "Online ordering", "Stock keeping",
+    "Invoicing", "Customer record", "Web Shop", "Warehouse System",
+)
+_NEW_NOTES = {
+    "Web Shop": "The shop that this model describes, moved to the cloud.",
+    "Warehouse System": "Stock levels and pick lists, updated as goods are scanned.",
 }
 _REUSED = "General Ledger"
 _RENAMED, _NEW_NAME = "Customer Database", "Customer Data Hub"
@@ -105,7 +107,8 @@ def add(shop: Shop) -> None:
     _relate(shop, keys, [*_AS_IS_RELATIONSHIPS, _FORBIDDEN])
     _draw(shop, as_is, keys, _AS_IS)
 
-    items = {name: _AS_IS[name]._replace(**changes) for name, changes in _CLONES.items()} | _NEW
+    items = {name: _AS_IS[name] for name in _CLONES} | _NEW
+    items |= {name: items[name]._replace(notes=notes) for name, notes in _NEW_NOTES.items()}
     new_keys = {name: _add_item(shop, to_be, name, item) for name, item in items.items()}
     for name in _CLONES:
         shop.link(new_keys[name], keys[name], "Abstraction", stereotype="trace")

@@ -42,8 +42,10 @@ def add(shop: Shop) -> None:
         shop.new(lane, "ActivityPartition", None, owner=pool, stereotype="BPMN2.0::Lane")
     for name, (lane, kind, tags, _) in _STEPS.items():
         team = LOGISTICS if kind == "Activity" else ""
-        more = {"owner": shop[lane], "stereotype": f"BPMN2.0::{kind}", "tags": tags}
-        shop.new(name, _TYPES[kind], None, team=team, **more)
+        stereotype = f"BPMN2.0::{kind}"
+        shop.new(
+            name, _TYPES[kind], None, team=team, owner=shop[lane], stereotype=stereotype, tags=tags
+        )
     for source, target, name in _FLOWS:
         shop.link(source, target, "ControlFlow", stereotype="BPMN2.0::SequenceFlow", Name=name)
     for task, component in _SUPPORTED_BY.items():

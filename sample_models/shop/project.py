@@ -79,8 +79,8 @@ def _add_factors(shop: Shop) -> None:
             shop.add(f"t_{code.lower()}", Description=description, **row)
     shop.add("t_ocf", ObjectType="Actor", ComplexityWeight=1)
     shop.add("t_ocf", ObjectType="UseCase", ComplexityWeight=5)
-    for name, value in _CONSTANTS.items():
-        shop.add("t_constants", ConstantName=name, ConstantValue=value)
+    for name, text in _CONSTANTS.items():
+        shop.add("t_constants", ConstantName=name, ConstantValue=text)
 
 
 def _add_linked_document(shop: Shop) -> None:

@@ -23,8 +23,10 @@ _ACTORS = {
 }
 
 # Name, team, complexity, actors, the requirements that it realizes, and notes.
+UseCase = tuple[str, str, str, list[str], list[str], str]
+
 # fmt: off
-_USE_CASES = [
+_USE_CASES: list[UseCase] = [
     ("UC1 Place order", SALES, DIFFICULT, ["Shopper"], ["REQ-01", "REQ-01.1", "REQ-01.2"],
      "The shopper turns a basket into a <b>paid order</b>."),
     ("UC2 Pay for order", PAYMENTS, DIFFICULT, ["Payment Provider"], ["REQ-08", "REQ-08.1"],
@@ -48,7 +50,7 @@ _USE_CASES = [
     ("UC11 Ship order", LOGISTICS, MEDIUM, ["Warehouse Clerk", "Carrier"], ["REQ-10"],
      "A paid order is packed and handed to the carrier."),
 ]
-_BY_PHONE = ("UC12 Order by phone", CARE, MEDIUM, ["Service Agent"], [], "")
+_BY_PHONE: UseCase = ("UC12 Order by phone", CARE, MEDIUM, ["Service Agent"], [], "")
 _SAVE_WALLET = ("UC13 Link wallet", PAYMENTS, MEDIUM, ["Payment Provider"], ["REQ-17"],
                 "The shopper allows the shop to charge a mobile wallet.")
 # fmt: on
