@@ -1,0 +1,20 @@
+"""Explorers for notebooks. `eamodel.explore` shows them all as tabs, and each works alone."""
+
+from eamodel.widgets.browse import Browser
+from eamodel.widgets.estimate import EstimateExplorer
+from eamodel.widgets.explorer import Explorer, explore
+from eamodel.widgets.gap import GapExplorer
+from eamodel.widgets.impact import ImpactExplorer
+from eamodel.widgets.quality import QualityExplorer
+from eamodel.widgets.traceability import TraceabilityExplorer
+
+__all__ = [
+    "Browser",
+    "EstimateExplorer",
+    "Explorer",
+    "GapExplorer",
+    "ImpactExplorer",
+    "QualityExplorer",
+    "TraceabilityExplorer",
+    "explore",
+]

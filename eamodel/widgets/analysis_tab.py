@@ -1,0 +1,222 @@
+"""An explorer of one analysis: controls at the side, then figures, views and a row's details."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import ipywidgets as w
+import pandas as pd
+
+from eamodel.analysis.blocks import Chart, Table
+from eamodel.errors import EAModelError
+from eamodel.model.model import Model
+from eamodel.model.objects import Element
+from eamodel.model.references import position_of
+from eamodel.reports.values import as_text, number_format
+from eamodel.widgets.parts import cards, pieces
+from eamodel.widgets.parts.calls import Call, Place
+from eamodel.widgets.parts.icons import icon
+from eamodel.widgets.parts.markup import Content, button, tag
+from eamodel.widgets.parts.surface import Surface, box, set_visible, styled
+from eamodel.widgets.parts.tables import DataTable, Record
+from eamodel.widgets.tab import Tab
+
+CHART = "chart"
+
+
+class AnalysisTab(Tab):
+    """A subclass says what to `_ask`. Every table of the answer then gets a view.
+
+    Attributes
+    ----------
+    view
+        The buttons that choose what is shown. For a table, the value is its name.
+    table
+        The table that is shown, with its `filter` and `rows`.
+    details
+        The pane under the view, which explains what was clicked.
+    """
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self.view = styled(w.ToggleButtons(), "ea-views")
+        self.view.observe(self._guarded(lambda _: self._redraw()), "value")
+        self.table = DataTable(lambda row: self._explain(self.view.value, row), self._guarded)
+        self.details = Surface(
+            "ea-details",
+            close=lambda: self._close_details(),
+            go=self._guarded(self._go),
+            more=self._guarded(lambda _: self._show_card(self._carded, is_whole=True)),
+        )
+        self._header, self._page = Surface("ea-header"), Surface("ea-page")
+        self._stage = box("ea-stack", self._page, self.table)
+        self._is_adjusting = False
+        self._carded: Place
+
+    def refresh(self) -> None:
+        """Ask the question that the controls describe, and show the answer."""
+        if self._is_adjusting:
+            return
+        with self.working():
+            self._tell("")
+            self.call = None
+            try:
+                call = self._ask()
+                if isinstance(call, str):
+                    self._show_sentence(call)
+                else:
+                    self._show_answer(call)
+            except EAModelError as error:
+                self._show_sentence(str(error), is_error=True)
+            for follower in self.followers:
+                follower(self)
+
+    def _show_answer(self, call: Call) -> None:
+        result = call.value
+        self._answer_with(call)
+        with self._adjusting():
+            self._answered()
+            self._offer_views()
+        self._header.show(
+            tag("h2", result.title, title=result.title),
+            pieces.figures(result.summary),
+            pieces.warnings(result.warnings),
+        )
+        self._redraw()
+
+    def _ask(self) -> Call | str:
+        """The question, or a sentence on what must be chosen first."""
+        raise NotImplementedError
+
+    def _answered(self) -> None:
+        """Fit the controls to a new answer."""
+
+    def _views(self) -> dict[str, str]:
+        """The label of each view. Of the tables without rows, only the first has one."""
+        tables = enumerate(self.result.tables.items())
+        return {
+            name: self.result.present(name, rows).heading
+            for number, (name, rows) in tables
+            if len(rows) or not number
+        }
+
+    def _draw(self, view: str) -> w.Widget:
+        """Fill the widget of a view, and return it."""
+        if view == CHART:
+            picture = self.result.picture
+            assert isinstance(picture.content, Chart)
+            return self._draw_page(pieces.chart(picture.content), tag("p.ea-note", picture.caption))
+        self.table.show(self._presented(view), self._if_empty())
+        return self.table
+
+    def _presented(self, name: str) -> Table:
+        table: Table = self.result.present(name, self.result.tables[name])
+        return table
+
+    def _if_empty(self) -> str:
+        return "There are no rows."
+
+    def _explain(self, name: str, row: Record) -> None:
+        """Show the details of a clicked row: all of its text, and a link to its element."""
+        element = self._element(row.get("element_id", row.get("id")))
+        title = as_text(row[pieces.brief_columns(self._presented(name))[0]])
+        self._show_details(title, self._row_facts(name, row), about=element)
+
+    def _arrange(self, *controls: w.Widget, stage: tuple[w.Widget, ...] = ()) -> None:
+        self._stage.children += stage
+        main = box("ea-main", self._header, self.view, self._stage, self.details)
+        self._lay_out(box("ea-side", *controls), main)
+        self.refresh()
+
+    def _watch(self, *controls: w.Widget) -> None:
+        for control in controls:
+            control.observe(lambda _: self.refresh(), "value")
+
+    def _watch_filters(self, *controls: w.Widget) -> None:
+        for control in controls:
+            control.observe(self._guarded(lambda _: self._filtered()), "value")
+
+    def _filtered(self) -> None:
+        if self.call:
+            first = next(iter(self.result.tables))
+            if self.view.value == first:
+                self._redraw()
+            self.view.value = first
+
+    @contextmanager
+    def _adjusting(self) -> Iterator[None]:
+        """Change controls without asking again."""
+        was_adjusting, self._is_adjusting = self._is_adjusting, True
+        try:
+            yield
+        finally:
+            self._is_adjusting = was_adjusting
+
+    def _offer_views(self) -> None:
+        views, chosen = self._views(), self.view.value
+        options = tuple((label, name) for name, label in views.items())
+        if options != self.view.options:
+            with self.view.hold_sync():
+                self.view.options = options
+                self.view.value = chosen if chosen in views else next(iter(views))
+        set_visible(self.view, True)
+
+    def _redraw(self) -> None:
+        if self.call and not self._is_adjusting:
+            self._close_details()
+            self._bring_forward(self._draw(self.view.value))
+            self._show_code()
+
+    def _bring_forward(self, widget: w.Widget) -> None:
+        for child in self._stage.children:
+            set_visible(child, child is widget)
+
+    def _draw_page(self, *content: Content) -> w.Widget:
+        self._page.show(tag("div.ea-scroll", *content, data_page=self.view.value))
+        return self._page
+
+    def _show_sentence(self, sentence: str, *, is_error: bool = False) -> None:
+        self.message = sentence
+        self._answer_with(None)
+        self._header.show()
+        self._close_details()
+        set_visible(self.view, False)
+        self._page.show(pieces.blank(sentence, is_error=is_error))
+        self._bring_forward(self._page)
+
+    def _element(self, id_: Any) -> Element | None:
+        position = None if pd.isna(id_) else position_of(self.model.snapshot, "element", int(id_))
+        return None if position is None else Element(self.model, position)
+
+    def _row_facts(self, name: str, row: Record, *leave_out: str) -> Content:
+        table = self.result.present(name, self.result.tables[name])
+        return pieces.facts(
+            {
+                table.label(column): as_text(value, number_format(table, column))
+                for column, value in row.items()
+                if column not in leave_out and not f"_{column}".endswith(("_id", "_guid"))
+            }
+        )
+
+    def _show_details(self, title: Content, *content: Content, about: Place | None = None) -> None:
+        link = None
+        if about is not None:
+            action = ("go", type(about).__name__.lower(), about.id)
+            link = button("ea-link", f"Open {cards.name_of(about)}", action=action)
+        close = button("ea-tool", icon("close"), action=("close",), title="Close")
+        bar = tag("div.ea-bar-line", tag("h3", title), link, close)
+        self.details.show(bar, tag("div.ea-scroll", *content))
+
+    def _close_details(self) -> None:
+        self.details.show()
+
+    def _go(self, what: str, id_: int) -> None:
+        (self.on_open or self._show_card)(getattr(self.model, what)(id_))
+
+    def _card(self, place: Place, *, is_whole: bool = False) -> Content:
+        self._carded = place
+        body = cards.body(cards.blocks_of(place), None if is_whole else {})
+        return tag("div.ea-card.is-wide", cards.heading(place), body)
+
+    def _show_card(self, place: Place, *, is_whole: bool = False) -> None:
+        self._show_details(cards.name_of(place), self._card(place, is_whole=is_whole))

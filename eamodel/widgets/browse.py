@@ -1,0 +1,229 @@
+"""The browser: the tree and the search, a picture, and the card of what is selected."""
+
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import ipywidgets as w
+import pandas as pd
+
+from eamodel.analysis.blocks import Block
+from eamodel.analysis.result import Result
+from eamodel.analysis.search import search
+from eamodel.drawing.plot import plot
+from eamodel.errors import InputError
+from eamodel.model.model import ElementRef, Model
+from eamodel.model.objects import Diagram, Element, Package
+from eamodel.model.vectors import locate
+from eamodel.widgets.parts import cards, pieces
+from eamodel.widgets.parts.calls import Call, Place, look_up_call
+from eamodel.widgets.parts.gallery import Gallery
+from eamodel.widgets.parts.hits import Hits
+from eamodel.widgets.parts.markup import button, tag
+from eamodel.widgets.parts.surface import Surface, Viewer, box, set_visible, styled
+from eamodel.widgets.parts.tree import Tree
+from eamodel.widgets.tab import Tab
+
+_CONTEXT = "context"
+_KEPT_PICTURES = 16
+
+
+class _Visit(NamedTuple):
+    place: Place
+    picture: int | str | None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class _Card(Result):
+    content: tuple[Block, ...]
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        return self.content
+
+
+class Browser(Tab):
+    """Search a model, and walk through its packages, diagrams and elements.
+
+    `result` is the search while there is one, and otherwise what is `selected`.
+
+    Parameters
+    ----------
+    start
+        The element, package or diagram to open on. By default, the first diagram.
+    on_impact
+        If given, a card has a button that calls this with its element or package.
+
+    Attributes
+    ----------
+    search
+        The search field. Setting its `value` searches.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> browser = Browser(ea.sample(), "Order")
+    >>> browser.selected
+    <Class 'Order'>
+    >>> browser.search.value = "refund"
+    >>> browser.code
+    'ea.search(model, "refund")'
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        start: Place | ElementRef | None = None,
+        *,
+        on_impact: Callable[[Any], object] | None = None,
+    ) -> None:
+        super().__init__(model)
+        self._on_impact = on_impact
+        go = self._guarded(lambda what, id_: self.select(getattr(model, what)(id_)))
+        self.search = styled(w.Text(placeholder="Search the model"), "ea-filter")
+        self.search.observe(self._guarded(lambda _: self._search()), "value")
+        self.tree = Tree(model, go)
+        self.hits = Hits(go, lambda text: setattr(self.search, "value", text))
+        self.back = styled(w.Button(description="←", tooltip="Back"), "is-tool")
+        self.forward = styled(w.Button(description="→", tooltip="Forward"), "is-tool")
+        self.back.on_click(self._guarded(lambda _: self._travel(-1)))
+        self.forward.on_click(self._guarded(lambda _: self._travel(1)))
+        self.viewer = Viewer(element=self._guarded(self.select))
+        self.pictures = Gallery(self._guarded, [self.viewer], self.back, self.forward)
+        self.card = Surface(
+            "ea-card-pane",
+            go=go,
+            more=self._guarded(self._show_more),
+            impact=self._guarded(lambda: on_impact and on_impact(self.selected)),
+        )
+        self._history: list[_Visit] = []
+        self._step = -1
+        self._blocks: tuple[Block, ...] = ()
+        self._limits: dict[int, int] = {}
+        self._diagram_svg = functools.lru_cache(_KEPT_PICTURES)(
+            lambda id_: model.diagram(id_).svg()
+        )
+        set_visible(self.hits, False)
+        self._lay_out(
+            box("ea-side is-list", self.search, self.tree, self.hits), self.pictures, self.card
+        )
+        first = _opening(model) if start is None else start
+        if first is None:
+            self.message = "This model is empty."
+            self.card.show(pieces.blank(self.message))
+            self._answer_with(None)
+        else:
+            self.select(first)
+
+    @property
+    def selected(self) -> Place | None:
+        """The element, package or diagram whose card is shown."""
+        return self._history[self._step].place if self._history else None
+
+    def select(self, ref: Place | ElementRef) -> None:
+        """Go to a package, a diagram, or the element that a reference means."""
+        model = self.model
+        if isinstance(ref, Package | Diagram):
+            place: Place = model.package(ref) if isinstance(ref, Package) else model.diagram(ref)
+        else:
+            place = model.element(ref)
+            if place.type == "Package" and (model.packages["element_id"] == place.id).any():
+                place = Package(
+                    model, int(locate(pd.Series([place.id]), model.packages["element_id"])[0])
+                )
+        if place != self.selected:
+            self._note_picture()
+            self._history[self._step + 1 :] = [_Visit(place, None)]
+            self._step += 1
+            self._show()
+
+    def _note_picture(self) -> None:
+        if self._history:
+            visit = self._history[self._step]
+            self._history[self._step] = visit._replace(picture=self.pictures.choice.value)
+
+    def _travel(self, steps: int) -> None:
+        if 0 <= self._step + steps < len(self._history):
+            self._note_picture()
+            self._step += steps
+            self._show()
+
+    def _show(self) -> None:
+        place, picture = self._history[self._step]
+        self._tell("")
+        self.back.disabled = self._step == 0
+        self.forward.disabled = self._step == len(self._history) - 1
+        self._blocks, self._limits = cards.blocks_of(place), {}
+        self._draw_card(place)
+        self.tree.reveal(place)
+        self.hits.mark(place)
+        self.viewer.marked = [place.id] if isinstance(place, Element) else []
+        self.pictures.offer(_pictures(place), lambda key: [self._picture(place, key)], picture)
+        if not self.search.value.strip():
+            self._answer_with(look_up_call(self._given_model, place))
+
+    def _picture(self, place: Place, key: int | str) -> tuple[str, str]:
+        if isinstance(key, int):
+            return self._diagram_svg(key), ""
+        assert isinstance(place, Element)
+        drawn = plot(place)
+        return drawn.svg(), drawn.picture.caption
+
+    def _draw_card(self, place: Place) -> None:
+        has_impact = self._on_impact and not isinstance(place, Diagram)
+        impact = button("ea-button", "Show the impact of a change", action=("impact",))
+        body = cards.body(self._blocks, self._limits)
+        content = cards.heading(place), impact if has_impact else None, body
+        self.card.show(tag("div.ea-scroll.ea-card", content, data_page=self._step))
+
+    def _show_more(self, block: int) -> None:
+        self._limits[block] = self._limits.get(block, cards.FIRST_ROWS) + cards.MORE_ROWS
+        self._draw_card(self._history[self._step].place)
+
+    def _search(self) -> None:
+        text, place = self.search.value.strip(), self.selected
+        self._tell("")
+        set_visible(self.tree, not text)
+        set_visible(self.hits, bool(text))
+        if not text:
+            self._answer_with(place and look_up_call(self._given_model, place))
+            return
+        call = Call(search, self._given_model, text)
+        try:
+            self.hits.show_search(call.value)
+        except InputError as error:
+            self.hits.show(pieces.blank(str(error), is_error=True))
+            self._answer_with(None)
+        else:
+            self._answer_with(call)
+
+    def _exported(self) -> Result:
+        if isinstance(self.result, Result):
+            return self.result
+        place = self._history[self._step].place
+        picture = () if isinstance(place, Package) else (plot(place).picture,)
+        return _Card(
+            title=f"{cards.kind_name(place)} {cards.name_of(place)}",
+            summary={},
+            arguments={"path": place.path},
+            models=(self.model,),
+            content=(*picture, *self._blocks),
+        )
+
+
+def _opening(model: Model) -> Place | None:
+    """The first diagram of the tree that shows anything, or else the first package."""
+    rows = model.diagrams
+    rows = rows[rows["id"].isin(model.placements["diagram_id"].dropna())]
+    ranks = locate(rows["package_id"], pd.Series(model.package_ids(None), dtype="int64"))
+    if len(rows):
+        return Diagram(model, int(rows.index[ranks.argmin()]))
+    return next(iter(model.roots), None)
+
+
+def _pictures(place: Place) -> Iterator[tuple[str, int | str]]:
+    diagrams = [place] if isinstance(place, Diagram) else place.diagrams
+    yield from ((cards.name_of(diagram), diagram.id) for diagram in diagrams)
+    if isinstance(place, Element):
+        yield "Context: all that it is linked to", _CONTEXT

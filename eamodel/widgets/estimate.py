@@ -1,0 +1,202 @@
+"""The estimate explorer."""
+
+import re
+from collections.abc import Mapping
+from copy import deepcopy
+from functools import partial
+from typing import Any
+
+import ipywidgets as w
+
+from eamodel.analysis.blocks import Chart, heading
+from eamodel.analysis.estimate import estimate
+from eamodel.analysis.estimate.costing import GivenNorms, resolve_norms
+from eamodel.analysis.result import Result
+from eamodel.errors import InputError
+from eamodel.inputs.norms import ACTIVITIES, OTHER, Norms
+from eamodel.widgets.analysis_tab import AnalysisTab
+from eamodel.widgets.parts import pieces
+from eamodel.widgets.parts.calls import Call, Expression, Given
+from eamodel.widgets.parts.markup import tag
+from eamodel.widgets.parts.surface import Surface, box, set_visible
+from eamodel.widgets.parts.tables import Record
+from eamodel.widgets.tab import Tab
+
+_SHARES = ("tests", "analysis", "documentation", "risk_buffer")
+_FACTORS = {
+    "hours_per_day": "Hours in a day",
+    "medium": "Medium complexity ×",
+    "difficult": "Difficult complexity ×",
+    "optimistic": "Best case ×",
+    "pessimistic": "Worst case ×",
+    "correlation": "Correlation",
+}
+
+
+class EstimateExplorer(AnalysisTab):
+    """Edit the norms and the rate of an estimate, and watch its breakdown and range move.
+
+    Parameters
+    ----------
+    change
+        An impact, a gap or an assessment; an explorer of one, which is then followed; or several
+        of these by name, to choose from.
+    norms, rate
+        What to start from, as in `eamodel.estimate`.
+
+    Attributes
+    ----------
+    rate, currency, norm, hours, settings
+        The controls. `hours` has a field per activity of the chosen `norm`, and `settings` one
+        per other number. Shares are in percent.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> explorer = EstimateExplorer(ea.impact(ea.sample(), "Order"))
+    >>> explorer.rate.value = 100
+    >>> explorer.settings["tests"].value = 50
+    >>> explorer.code
+    'ea.estimate(change, norms={"tests": 0.5}, rate=100)'
+    """
+
+    def __init__(
+        self,
+        change: Result | Tab | Mapping[str, Result | Tab],
+        *,
+        norms: GivenNorms = None,
+        rate: float | None = None,
+    ) -> None:
+        self._changes = dict(change) if isinstance(change, Mapping) else {"": change}
+        first = next(iter(self._changes.values()), None)
+        if not isinstance(first, Result | Tab):
+            raise InputError("An estimate needs the result of ea.impact, ea.gap or ea.assess.")
+        super().__init__(first.model if isinstance(first, Tab) else first.models[0])
+        start = resolve_norms(norms, rate)
+        self._hours_by: dict[str, dict[str, dict[str, float]]] = {
+            section: {name: dict(hours) for name, hours in getattr(start, section).items()}
+            for section in ("types", "stereotypes")
+        }
+        self._start = start
+        self.change = w.Dropdown(description="Estimate", options=list(self._changes))
+        answered = (k for k, v in self._changes.items() if isinstance(v, Result) or v.call)
+        self.change.value = next(answered, self.change.value)
+        set_visible(self.change, len(self._changes) > 1)
+        self.rate = w.FloatText(start.rate or 0, description="Rate per hour", step=5)
+        self.currency = w.Text(start.currency, description="Currency", continuous_update=False)
+        self.norm = w.Dropdown(description="Hours for each")
+        self.hours = {name: w.FloatText(description=heading(name), step=0.5) for name in ACTIVITIES}
+        self.settings = {
+            **{
+                name: w.FloatText(
+                    round(100 * getattr(start, name), 9), description=f"{heading(name)} %", step=5
+                )
+                for name in _SHARES
+            },
+            **{
+                name: w.FloatText(getattr(start, name), description=label, step=0.1)
+                for name, label in _FACTORS.items()
+            },
+        }
+        self.norm.observe(lambda _: self._show_norm(), "value")
+        for activity, field in self.hours.items():
+            field.observe(partial(self._edit_norm, activity), "value")
+        for source in self._changes.values():
+            if isinstance(source, Tab):
+                source.followers.append(self._follow)
+        self._watch(self.change, self.rate, self.currency, *self.settings.values())
+        title = Surface("ea-checklist")
+        title.show(tag("h4", "Overheads and range"))
+        self._arrange(
+            self.change,
+            box("ea-fields", self.rate, self.currency),
+            self.norm,
+            box("ea-fields", *self.hours.values()),
+            title,
+            box("ea-fields", *self.settings.values()),
+        )
+
+    def _follow(self, source: Tab) -> None:
+        with self._adjusting():
+            if source.result is not None:
+                self.change.value = next(k for k, v in self._changes.items() if v is source)
+        self.refresh()
+
+    def _ask(self) -> Call | str:
+        source = self._changes[self.change.value]
+        change: Expression | None = (
+            source.call if isinstance(source, Tab) else Given(source, "change")
+        )
+        if change is None:
+            return "There is no change to estimate yet. Find an impact or a gap first."
+        values = {
+            name: round(field.value / 100, 9) if name in _SHARES else field.value
+            for name, field in self.settings.items()
+        }
+        chosen = {**vars(self._start), **values, **self._hours_by, "currency": self.currency.value}
+        built_in = vars(Norms())
+        norms = {k: v for k, v in chosen.items() if v != built_in[k] and k != "rate"}
+        return Call(estimate, change, norms=deepcopy(norms) or None, rate=self.rate.value or None)
+
+    def _answered(self) -> None:
+        tasks, chosen = self.result.tasks, self.norm.value
+        hours = tasks[tasks["norm"] != ""].groupby("norm")["hours"].sum()
+        if tuple(hours.index) != self.norm.options:
+            self.norm.options = hours.index.tolist()
+            self.norm.value = chosen if chosen in hours else hours.idxmax() if len(hours) else None
+        self._show_norm()
+
+    def _show_norm(self) -> None:
+        if self.result is not None and self.norm.value is not None:
+            row = self.result.norms.set_index("norm").loc[self.norm.value]
+            with self._adjusting():
+                for activity, field in self.hours.items():
+                    field.value = row[activity]
+
+    def _edit_norm(self, activity: str, change: Mapping[str, Any]) -> None:
+        if not self._is_adjusting and self.norm.value is not None:
+            section, name = _place_in_norms(self.norm.value)
+            self._hours_by[section].setdefault(name, {})[activity] = change["new"]
+            self.refresh()
+
+    def _views(self) -> dict[str, str]:
+        tables = super()._views()
+        shown = ("tasks", "totals", "by_package", "risks", "norms")
+        return {
+            "breakdown": "Breakdown",
+            **{name: tables[name] for name in shown if name in tables},
+        }
+
+    def _draw(self, view: str) -> w.Widget:
+        if view != "breakdown":
+            return super()._draw(view)
+        result = self.result
+        if result.tasks.empty:
+            return self._draw_page(pieces.blank(self._if_empty()))
+        by_type = result.by_type.set_index("kind")[["hours"]]
+        return self._draw_page(
+            tag("h4", "By activity"),
+            pieces.chart(result.picture.content),
+            tag("h4", "By type"),
+            pieces.chart(Chart(by_type, "Hours")),
+            tag("p.ea-note", result.assumption),
+        )
+
+    def _if_empty(self) -> str:
+        return "No element changes, so there is no work to estimate."
+
+    def _explain(self, name: str, row: Record) -> None:
+        if row.get("norm"):
+            self.norm.value = row["norm"]
+        super()._explain(name, row)
+
+
+def _place_in_norms(norm: str) -> tuple[str, str]:
+    """The section and the key under which the hours of a row of an estimate's `norms` stand."""
+    if stereotyped := re.fullmatch(".* «(.*)»", norm):
+        return "stereotypes", stereotyped[1]
+    try:
+        Norms(types={norm: {}})
+    except InputError:
+        return "types", OTHER
+    return "types", norm

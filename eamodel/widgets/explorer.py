@@ -1,0 +1,182 @@
+"""All explorers as the tabs of one app."""
+
+import threading
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import ipywidgets as w
+import pandas as pd
+
+from eamodel.analysis.blocks import heading
+from eamodel.analysis.check.catalogue import RuleSource
+from eamodel.analysis.estimate.costing import GivenNorms
+from eamodel.analysis.search import search
+from eamodel.errors import EAModelError
+from eamodel.model.model import ElementRef, Model
+from eamodel.model.objects import Diagram, Element, Package
+from eamodel.widgets.browse import Browser
+from eamodel.widgets.estimate import EstimateExplorer
+from eamodel.widgets.gap import GapExplorer
+from eamodel.widgets.impact import ImpactExplorer
+from eamodel.widgets.parts.calls import Place
+from eamodel.widgets.parts.icons import icon
+from eamodel.widgets.parts.markup import tag
+from eamodel.widgets.parts.surface import Surface, box, set_visible, styled
+from eamodel.widgets.quality import QualityExplorer
+from eamodel.widgets.tab import Tab
+from eamodel.widgets.traceability import TraceabilityExplorer
+
+_TABS = ("browse", "impact", "gap", "estimate", "traceability", "quality")
+
+
+class Explorer(w.Box):
+    """The app that `eamodel.explore` returns. A tab is built when it is first used.
+
+    Attributes
+    ----------
+    tab
+        The row of tabs. Its `value` is the name of one, such as "impact", which is an attribute.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        start: Place | ElementRef | None = None,
+        *,
+        other: Model | None = None,
+        requirements: pd.DataFrame | None = None,
+        norms: GivenNorms = None,
+        rules: RuleSource | None = None,
+    ) -> None:
+        self.browse = Browser(model, start, on_impact=self._show_impact)
+        self.model = model
+        self._other, self._requirements, self._norms, self._rules = (
+            other,
+            requirements,
+            norms,
+            rules,
+        )
+        self.tab = styled(
+            w.ToggleButtons(options=[(heading(name), name) for name in _TABS]), "ea-tabs"
+        )
+        self.tab.observe(lambda _: self._switch(), "value")
+        title, tools = Surface("ea-title"), Surface("ea-window-tools")
+        title.show(icon("diagram"), tag("b", model.name, title=model.name))
+        tools.show(tag("button.ea-tool", icon("expand"), data_fullscreen="", title="Full screen"))
+        self._stack = box("ea-stack", self.browse)
+        super().__init__([box("ea-top", title, self.tab, tools), self._stack], _dom_classes=["ea"])
+        self.warming = threading.Thread(target=_warm, args=(model,), name="eamodel-warming")
+        self.warming.start()
+
+    @cached_property
+    def impact(self) -> ImpactExplorer:
+        """The Impact tab."""
+        return ImpactExplorer(self.model)
+
+    @cached_property
+    def gap(self) -> GapExplorer:
+        """The Gap tab."""
+        return GapExplorer(self.model, self._other)
+
+    @cached_property
+    def estimate(self) -> EstimateExplorer:
+        """The Estimate tab, which follows the Impact and Gap tabs."""
+        return EstimateExplorer({"The impact": self.impact, "The gap": self.gap}, norms=self._norms)
+
+    @cached_property
+    def traceability(self) -> TraceabilityExplorer:
+        """The Traceability tab."""
+        return TraceabilityExplorer(self.model, requirements=self._requirements)
+
+    @cached_property
+    def quality(self) -> QualityExplorer:
+        """The Quality tab."""
+        return QualityExplorer(self.model, rules=self._rules)
+
+    @property
+    def current(self) -> Tab:
+        """The tab that is open."""
+        tab: Tab = getattr(self, self.tab.value)
+        return tab
+
+    @property
+    def result(self) -> Any:
+        """The answer of the open tab."""
+        return self.current.result
+
+    @property
+    def code(self) -> str:
+        """The line of Python that gives what the open tab shows."""
+        return self.current.code
+
+    def _switch(self) -> None:
+        with self.browse.working():
+            current, selected = self.current, self.browse.selected
+            current.on_open = self._open
+            if current not in self._stack.children:
+                self._stack.children += (current,)
+            is_blank = isinstance(current, ImpactExplorer) and current.start.value is None
+            if is_blank and isinstance(selected, Element):
+                self.impact.start.value = selected
+            for tab in self._stack.children:
+                set_visible(tab, tab is current)
+
+    def _open(self, place: Place) -> None:
+        self.browse.select(place)
+        self.tab.value = "browse"
+
+    def _show_impact(self, start: Element | Package) -> None:
+        self.impact.start.value = start
+        self.tab.value = "impact"
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return {**super()._repr_mimebundle_(**options), "text/html": self.current.still()}
+
+    def __repr__(self) -> str:
+        return f"<Explorer of {self.model.name}: run this cell to use it>"
+
+
+def _warm(model: Model) -> None:
+    """Read what the first clicks and the first search need, while the user looks around."""
+    # Whatever fails here fails again when it is asked for, and is then reported.
+    with suppress(EAModelError):
+        for frame in ("elements", "tags", "attributes", "operations", "connectors", "steps"):
+            getattr(model, frame)
+        search(model, "the")
+        _ = model.dependencies
+
+
+def explore(
+    model: Model,
+    start: Element | Package | Diagram | int | str | None = None,
+    *,
+    other: Model | None = None,
+    requirements: pd.DataFrame | None = None,
+    norms: GivenNorms = None,
+    rules: RuleSource | None = None,
+) -> Explorer:
+    """Browse, search and analyse a model by clicking, in a notebook.
+
+    Parameters
+    ----------
+    start
+        The element, package or diagram to open on.
+    other
+        A later version of the model, for the Gap tab.
+    requirements
+        What `read_requirements` gave, for the Traceability tab.
+    norms
+        A team's norms, for the Estimate tab.
+    rules
+        A team's rules, for the Quality tab.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> app = ea.explore(ea.sample(), "Order")
+    >>> app.tab.value = "impact"
+    >>> app.result.title
+    'Impact of changing Order'
+    """
+    return Explorer(model, start, other=other, requirements=requirements, norms=norms, rules=rules)

@@ -1,0 +1,251 @@
+"""The gap explorer."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import ipywidgets as w
+import pandas as pd
+
+from eamodel.analysis.blocks import Table
+from eamodel.analysis.gap import gap
+from eamodel.analysis.gap.tables import STATUSES
+from eamodel.analysis.gap.views import STATUS_TONES
+from eamodel.analysis.selection import counted
+from eamodel.errors import InputError
+from eamodel.model.loading import load
+from eamodel.model.model import Model
+from eamodel.model.objects import Package
+from eamodel.sources.files import MODEL_SUFFIXES
+from eamodel.widgets.analysis_tab import CHART, AnalysisTab
+from eamodel.widgets.parts import controls, pieces
+from eamodel.widgets.parts.calls import Call, Expression, Given, literal, look_up_call
+from eamodel.widgets.parts.checklist import Checklist
+from eamodel.widgets.parts.gallery import Gallery
+from eamodel.widgets.parts.markup import Content, Html, button, tag
+from eamodel.widgets.parts.pickers import File, FilePicker, PackagePicker
+from eamodel.widgets.parts.surface import Surface, Viewer, set_visible
+from eamodel.widgets.parts.tables import Record
+
+_SIDES = ("before", "after")
+_MAX_CHANGES = 200
+_PAGE_RENAMES = 25
+
+
+class GapExplorer(AnalysisTab):
+    """Compare two versions of a model, or two of its packages.
+
+    Parameters
+    ----------
+    before, after
+        Two models, or two packages of one model. With a model alone, choose on the screen.
+
+    Attributes
+    ----------
+    mode, other, other_is, before, after, status
+        The controls. `mode` is "versions" or "packages", and `other_is` "after" or "before".
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> explorer = GapExplorer(ea.sample(), ea.sample("next"))
+    >>> explorer.status.value = ["retired"]
+    >>> explorer.table.rows["name"].tolist()
+    ['Call Centre Client', 'UC12 Order by phone']
+    """
+
+    def __init__(self, before: Model | Package, after: Model | Package | None = None) -> None:
+        model = before.model if isinstance(before, Package) else before
+        super().__init__(model)
+        old, new = (side if isinstance(side, Package) else None for side in (before, after))
+        if after is not None and not (
+            new.model is model if old and new else not old and isinstance(after, Model)
+        ):
+            raise InputError("Give two models, or two packages of one model.")
+        other = File(after.name, Given(after, "other")) if isinstance(after, Model) else None
+        modes = {"Two versions": "versions", "Two packages": "packages"}
+        self.mode = controls.segments("Compare", modes, "packages" if old else "versions")
+        sample = self._sample_file("next")
+        self.other = FilePicker(
+            "The other version", load, MODEL_SUFFIXES, given=other, sample=sample
+        )
+        self.other_is = controls.segments("It is", {"Newer": "after", "Older": "before"}, "after")
+        self.before = PackagePicker(model, "Before (as-is)", "Choose a package", old)
+        self.after = PackagePicker(model, "After (to-be)", "Choose a package", new)
+        self.status = Checklist("Status", STATUSES, value=STATUS_TONES)
+        self.renames = Surface(
+            "ea-page", confirm=self.confirm, undo=self.undo, page=self._draw_renames
+        )
+        shapes = (self._guarded(partial(self._explain_shape, side)) for side in _SIDES)
+        self.diagrams = Gallery(self._guarded, [Viewer(element=explain) for explain in shapes])
+        self._confirmed: dict[tuple[str, str], Record] = {}
+        sides = self.mode, self.other, self.other_is, self.before, self.after
+        for control in sides:
+            control.observe(lambda _: self._confirmed.clear(), "value")
+        self._watch(*sides)
+        self._watch_filters(self.status)
+        self._arrange(*sides, self.status, stage=(self.renames, self.diagrams))
+
+    @property
+    def code(self) -> str:
+        """The line of Python that gives what is on the screen."""
+        if self.call and self.view.value == "elements" and self.status.value:
+            return f"{super().code}.table.query('status in {literal(self.status.value)}')"
+        return super().code
+
+    def confirm(self, before_guid: str, after_guid: str) -> None:
+        """Count a proposed rename as one changed element, and not as a retired and a new one."""
+        rows = self.result.renames
+        rows = rows[(rows["before_guid"] == before_guid) & (rows["after_guid"] == after_guid)]
+        if rows.empty:
+            raise InputError("That pair is not among the proposed renames.")
+        self._confirmed[before_guid, after_guid] = rows.to_dict("records")[0]
+        self.refresh()
+
+    def undo(self, before_guid: str, after_guid: str) -> None:
+        """Take a confirmation back."""
+        self._confirmed.pop((before_guid, after_guid), None)
+        self.refresh()
+
+    def _ask(self) -> Call | str:
+        by_version, model = self.mode.value == "versions", self._given_model
+        for control in (self.other, self.other_is, self.before, self.after):
+            set_visible(control, (control in (self.other, self.other_is)) == by_version)
+        set_visible(self.status, False)
+        sides: list[Expression]
+        if by_version:
+            if self.other.value is None:
+                return "Choose another version of this model, or compare two of its packages."
+            sides = [model, self.other.value.content][
+                :: 1 if self.other_is.value == "after" else -1
+            ]
+        elif self.before.value is None or self.after.value is None:
+            return "Choose the two packages to compare."
+        else:
+            sides = [look_up_call(model, picker.value) for picker in (self.before, self.after)]
+        return Call(gap, *sides, pairs=dict(iter(self._confirmed)) or None)
+
+    def _answered(self) -> None:
+        self.status.offer({name: self.result.summary[name] for name in STATUSES}, STATUS_TONES)
+        set_visible(self.status, True)
+
+    def _views(self) -> dict[str, str]:
+        views = {**super()._views(), CHART: "Chart"}
+        if self._confirmed:
+            views.setdefault("renames", "Possible renames")
+        return {name: views[name] for name in (*self.result.tables, CHART) if name in views}
+
+    def _presented(self, name: str) -> Table:
+        table = super()._presented(name)
+        if name != "elements":
+            return table
+        rows = table.frame[table.frame["status"].isin(self.status.value or STATUSES)]
+        return replace(table, frame=rows, note="Click a row to see old and new side by side.")
+
+    def _if_empty(self) -> str:
+        return "No element has the status that is ticked."
+
+    def _draw(self, view: str) -> w.Widget:
+        if view == "renames":
+            self._draw_renames(0)
+            return self.renames
+        if view == "diagrams":
+            rows, highlight = self.result.diagrams, self.result.highlight
+
+            def both_sides(position: int) -> list[tuple[str, str] | None]:
+                ids = rows[["before_id", "after_id"]].iloc[position]
+                return [
+                    (model.diagram(int(id_)).svg(highlight), f"{side.capitalize()}: {model.name}")
+                    if pd.notna(id_)
+                    else None
+                    for side, model, id_ in zip(_SIDES, self.result.models, ids, strict=True)
+                ]
+
+            labels = rows["name"] + " (" + rows["status"] + ")"
+            self.diagrams.offer(zip(labels, range(len(rows)), strict=True), both_sides)
+            return self.diagrams
+        return super()._draw(view)
+
+    def _draw_renames(self, page: int) -> None:
+        proposed = self.result.renames
+        shown = proposed.iloc[page * _PAGE_RENAMES :].head(_PAGE_RENAMES).to_dict("records")
+        note = tag("span.ea-note", "A pair counts as retired and new until you confirm it.")
+        lines = [
+            *(_rename(row, is_confirmed=False) for row in shown),
+            *(_rename(row, is_confirmed=True) for row in self._confirmed.values()),
+        ]
+        self.renames.show(
+            tag("div.ea-bar-line", note, pieces.pager("page", page, _PAGE_RENAMES, len(proposed))),
+            tag("div.ea-scroll", lines, data_page=page),
+        )
+
+    def _explain_shape(self, side: str, element_id: int) -> None:
+        rows = self.result.elements
+        for row in rows[rows[f"{side}_id"].isin([element_id])].to_dict("records")[:1]:
+            self._explain("elements", row)
+
+    def _explain(self, name: str, row: Record) -> None:
+        if name not in ("elements", "changes"):
+            self._show_details(row["name"], self._row_facts(name, row, "name"))
+            return
+        changes = self.result.changes
+        is_own = (changes["kind"] == "Diagram") == (row["kind"] == "Diagram")
+        for column in ("before_id", "after_id"):
+            ids = changes[column]
+            is_own &= ids.isna() if pd.isna(row[column]) else ids.isin([row[column]])
+        title = [row["name"], " ", pieces.chip(row["status"], STATUS_TONES.get(row["status"]))]
+        ids = (
+            row[f"{s}_id"]
+            for s, m in zip(_SIDES, self.result.models, strict=True)
+            if m is self.model
+        )
+        here = next(filter(pd.notna, ids), None) if row["kind"] != "Diagram" else None
+        self._show_details(title, self._side_by_side(changes[is_own]), about=self._element(here))
+
+    def _side_by_side(self, changes: pd.DataFrame) -> Content:
+        if changes.empty:
+            return tag("p", "Nothing differs.")
+        before, after = (
+            self.result.arguments[side] or model.name
+            for side, model in zip(_SIDES, self.result.models, strict=True)
+        )
+        labels = "What", ["Before ", tag("small", before)], ["After ", tag("small", after)]
+        lines = (
+            tag(
+                "tr",
+                tag("td", _subject(row)),
+                (tag("td", text) for text in pieces.compared(row["before"], row["after"])),
+            )
+            for row in changes.head(_MAX_CHANGES).to_dict("records")
+        )
+        head = tag("thead", tag("tr", (tag("th", label) for label in labels)))
+        hidden = len(changes) - _MAX_CHANGES
+        more = tag("p.ea-note", f"The view Changes has {counted(hidden, 'further row')}.")
+        return tag("table.ea-compared", head, tag("tbody", lines)), more if hidden > 0 else None
+
+
+def _subject(change: Record) -> Content:
+    item = change["item"] if change["change"] == "modified" else ""
+    property_ = change["property"] if change["property"] != change["aspect"] else ""
+    return (
+        change["aspect"].capitalize(),
+        " ",
+        tag("small", ": ".join(filter(None, [item, property_]))),
+    )
+
+
+def _rename(row: Record, *, is_confirmed: bool) -> Html:
+    pair: tuple[Any, ...] = row["before_guid"], row["after_guid"]
+    old, new = (
+        tag("span", tag("b", row[f"{side}_name"]), tag("small", row[f"{side}_package"]))
+        for side in _SIDES
+    )
+    why = tag("span", f"{row['kind']}, {row['score']:.0%} alike", tag("small", row["evidence"]))
+    if is_confirmed:
+        control = [
+            pieces.chip("confirmed", "good"),
+            button("ea-link", "Undo", action=("undo", *pair)),
+        ]
+    else:
+        control = [button("ea-button", "Confirm", action=("confirm", *pair))]
+    return tag("div.ea-rename", old, tag("i", "→"), new, why, tag("div", control))

@@ -1,0 +1,169 @@
+"""The impact explorer."""
+
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets as w
+
+from eamodel.analysis.impact import impact
+from eamodel.analysis.selection import Names, counted, relationship_names
+from eamodel.analysis.walk import Direction
+from eamodel.drawing.plot import plot
+from eamodel.model.model import Model
+from eamodel.model.objects import Element, Feature, Package
+from eamodel.widgets.analysis_tab import AnalysisTab
+from eamodel.widgets.parts import controls, pieces
+from eamodel.widgets.parts.calls import Call, look_up_call, reference
+from eamodel.widgets.parts.gallery import Gallery
+from eamodel.widgets.parts.markup import tag
+from eamodel.widgets.parts.pickers import ElementPicker
+from eamodel.widgets.parts.surface import Viewer
+from eamodel.widgets.parts.tables import Record
+
+_DIRECTIONS = {
+    "What depends on it": "dependents",
+    "What it depends on": "suppliers",
+    "Anything related": "both",
+}
+
+
+class ImpactExplorer(AnalysisTab):
+    """Explore what a change affects, and why. The arguments are those of `eamodel.impact`.
+
+    Attributes
+    ----------
+    start, depth, direction, relationships, implicit
+        The controls. Setting the `value` of one asks again.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> explorer = ImpactExplorer(ea.sample(), "Order")
+    >>> explorer.depth.value = 1
+    >>> explorer.code
+    'ea.impact(model, "Order", depth=1)'
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        start: Element | Package | Feature | int | str | None = None,
+        *,
+        depth: int | None = 3,
+        direction: Direction = "dependents",
+        relationships: Names | None = None,
+        implicit: bool = True,
+    ) -> None:
+        super().__init__(model)
+        self.start = ElementPicker(model, "What changes", "Type a name", start)
+        self.depth = controls.depth(depth)
+        self.direction = controls.choice("Show", _DIRECTIONS, direction)
+        ticked = relationship_names(model, relationships) if relationships else ()
+        self.relationships = controls.relationships(model, ticked)
+        self.implicit = w.Checkbox(implicit, description="Include implicit links", indent=False)
+        self.implicit.tooltip = "Links without a connector, such as the type of an attribute"
+        why = self._guarded(self.explain)
+        self.graph = Viewer(element=why, box=self._guarded(self._list_package))
+        self.diagrams = Gallery(self._guarded, [Viewer(element=why)])
+        asked = self.start, self.direction, self.depth, self.implicit, self.relationships
+        self._watch(*asked)
+        self._arrange(*asked, stage=(self.graph, self.diagrams))
+
+    def explain(self, element_id: int) -> None:
+        """Show why an element is affected, as a click on it does."""
+        element, affected = self._element(element_id), self.result.affected
+        if element is None:
+            return
+        rows = affected[affected["id"] == element_id].to_dict("records")
+        if rows:
+            self._explain("affected", rows[0])
+            return
+        is_start = (self.result.starts["id"] == element_id).any()
+        sentence = "This is where the change starts." if is_start else "It is not in this answer."
+        self._show_details(element.label, tag("p", sentence), about=element)
+        self._mark([element_id])
+
+    def _ask(self) -> Call | str:
+        start: Any = self.start.value
+        if start is None:
+            return "Type the name of the element or package that changes."
+        if isinstance(start, Feature):
+            start = Call(Model.feature, self._given_model, start.guid)
+        elif isinstance(start, Package):
+            start = look_up_call(self._given_model, start)
+        else:
+            start = reference(start)
+        return Call(
+            impact,
+            self._given_model,
+            start,
+            depth=self.depth.value or None,
+            direction=self.direction.value,
+            relationships=list(self.relationships.value) or None,
+            implicit=self.implicit.value,
+        )
+
+    def _views(self) -> dict[str, str]:
+        views = {"graph": "Graph", **super()._views()}
+        if len(self.result.starts) == 1:
+            del views["starts"]
+        return views
+
+    def _draw(self, view: str) -> w.Widget:
+        result = self.result
+        if view == "graph":
+            if result.affected.empty:
+                return self._draw_page(pieces.blank(self._if_empty()))
+            picture = result.picture
+            self.graph.show(plot(picture).svg(), picture.caption)
+            return self.graph
+        if view == "diagrams":
+            highlight, rows = result.highlight, result.diagrams
+            self.diagrams.offer(
+                (
+                    (f"{name} ({count:,} affected)", id_)
+                    for name, count, id_ in zip(
+                        rows["name"], rows["elements"], rows["id"], strict=True
+                    )
+                ),
+                lambda id_: [
+                    (self.model.diagram(id_).svg(highlight), self.model.diagram(id_).path)
+                ],
+            )
+            return self.diagrams
+        return super()._draw(view)
+
+    def _if_empty(self) -> str:
+        return "No element is affected. Try another direction, or more relationships."
+
+    def _explain(self, name: str, row: Record) -> None:
+        if name != "affected":
+            super()._explain(name, row)
+            return
+        where = f"{row['kind']} in {row['package']}, {counted(row['depth'], 'step')} away."
+        owner = f" Owner: {row['owner']}." if row["owner"] else ""
+        weak = " The last link is weak." if row["weak"] else ""
+        state = "affected" if self.direction.value == "dependents" else "listed"
+        self._show_details(
+            f"Why {row['name']} is {state}",
+            pieces.path(row["path"]),
+            tag("p.ea-note", where, owner, weak),
+            about=self._element(row["id"]),
+        )
+        self._mark([row["id"]])
+
+    def _mark(self, ids: list[int]) -> None:
+        for viewer in (self.graph, *self.diagrams.viewers):
+            viewer.marked = ids
+
+    def _close_details(self) -> None:
+        super()._close_details()
+        self._mark([])
+
+    def _list_package(self, box: int) -> None:
+        package = self.result.picture.content.nodes["package"].iat[box]
+        self.view.value = "affected"
+        if package:
+            table = self._presented("affected")
+            rows = table.frame[table.frame["package"] == package]
+            self.table.show(replace(table, frame=rows, note=f"Only those in {package}."))

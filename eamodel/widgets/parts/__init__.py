@@ -1,0 +1,1 @@
+"""What the explorers are built from. No part knows any analysis."""

@@ -1,0 +1,39 @@
+"""Controls that several explorers have."""
+
+from collections.abc import Iterable, Mapping
+
+import ipywidgets as w
+
+from eamodel.errors import InputError
+from eamodel.model.model import Model
+from eamodel.widgets.parts.checklist import Checklist
+from eamodel.widgets.parts.surface import styled
+
+_USUAL_DEPTHS = range(1, 6)
+
+
+def choice(label: str, options: Mapping[str, object], value: object) -> w.Dropdown:
+    """A drop-down list."""
+    if value not in options.values():
+        raise InputError(f"{value!r} is none of {', '.join(map(repr, options.values()))}.")
+    return w.Dropdown(description=label, options=list(options.items()), value=value)
+
+
+def segments(label: str, options: Mapping[str, object], value: object) -> w.ToggleButtons:
+    """A row of buttons, of which one is down."""
+    buttons = w.ToggleButtons(description=label, options=list(options.items()), value=value)
+    return styled(buttons, "ea-segments")
+
+
+def depth(value: int | None) -> w.ToggleButtons:
+    """The number of steps to follow. 0 stands for all, since None means no button."""
+    if value is not None and not (isinstance(value, int) and value >= 1):
+        raise InputError(f"depth is a whole number from 1 up, or None, not {value!r}.")
+    steps = sorted({*_USUAL_DEPTHS, value or 1})
+    return segments("Depth", {**{str(step): step for step in steps}, "All": 0}, value or 0)
+
+
+def relationships(model: Model, ticked: Iterable[str] = ()) -> Checklist:
+    """The relationships that a model has, to tick."""
+    names = {*model.dependencies["relationship"].unique(), *ticked}
+    return Checklist("Relationships", sorted(names), ticked)

@@ -1,0 +1,84 @@
+"""The hits of a search, as a list to choose from."""
+
+from collections.abc import Callable, Iterator
+
+from eamodel.analysis.blocks import heading
+from eamodel.analysis.search import Search, split_terms
+from eamodel.widgets.parts import pieces
+from eamodel.widgets.parts.calls import Place, kind_of
+from eamodel.widgets.parts.markup import Content, Html, button, tag
+from eamodel.widgets.parts.surface import Surface
+
+PAGE_HITS = 25
+
+_GROUPS = ("elements", "diagrams", "glossary")
+
+
+class Hits(Surface):
+    """A click calls `go` with what was hit and its id, or `retry` with a corrected search."""
+
+    def __init__(self, go: Callable[[str, int], object], retry: Callable[[str], object]) -> None:
+        turns = {name: lambda page, name=name: self._turn_to(name, page) for name in _GROUPS}
+        super().__init__("ea-hits", go=go, retry=retry, **turns)
+        self._found: Search | None = None
+        self._pages: dict[str, int] = {}
+        self._current: tuple[str, int] | None = None
+
+    def show_search(self, found: Search) -> None:
+        """Show the first hits of each kind."""
+        self._found, self._pages = found, dict.fromkeys(_GROUPS, 0)
+        self._draw()
+
+    def mark(self, place: Place) -> None:
+        """Mark the hit that is selected."""
+        self._current = kind_of(place), place.id
+        self._draw()
+
+    def _turn_to(self, group: str, page: int) -> None:
+        self._pages[group] = page
+        self._draw()
+
+    def _draw(self) -> None:
+        if (found := self._found) is None:
+            return
+        groups = [self._group(found, name) for name in _GROUPS if len(found.tables[name])]
+        page = f"{found.title} {self._pages['elements']}"
+        self.show(tag("div.ea-scroll", groups or _nothing(found), data_page=page))
+
+    def _group(self, found: Search, name: str) -> Html:
+        rows, page = found.tables[name], self._pages[name]
+        pager = pieces.pager(name, page, PAGE_HITS, len(rows))
+        entries = []
+        for row in rows.iloc[page * PAGE_HITS :].head(PAGE_HITS).to_dict("records"):
+            if name == "glossary":
+                entries.append(tag("p.ea-item", row["term"], tag("small", row["meaning"])))
+                continue
+            target = name.removesuffix("s"), row["id"]
+            kind = row.get("kind", "Diagram")
+            evidence = (
+                "" if row["snippet"] == row["name"] else f"{row['matched_in']}: {row['snippet']}"
+            )
+            entries.append(
+                pieces.entry(
+                    kind,
+                    row["name"],
+                    f"{kind} in {row['package'].rpartition('/')[2]}",
+                    evidence,
+                    action=("go", *target),
+                    is_current=target == self._current,
+                )
+            )
+        return tag(
+            "section", tag("h4", heading(name), pager or tag("small", str(len(rows)))), entries
+        )
+
+
+def _nothing(found: Search) -> Iterator[Content]:
+    yield tag("p.ea-item", "Nothing holds all of these words.", role="status")
+    terms = split_terms(str(found.arguments["text"]))
+    for wrong, right in found.suggestions.to_numpy():
+        corrected = (right if term == wrong else term for term in terms)
+        text = " ".join(f'"{term}"' if " " in term else term for term in corrected)
+        yield tag(
+            "p.ea-item", "Did you mean ", button("ea-link", text, action=("retry", text)), "?"
+        )

@@ -1,0 +1,266 @@
+"""Fields that complete what is typed: elements, packages and files."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import ipywidgets as w
+import numpy as np
+import pandas as pd
+import traitlets
+
+from eamodel.analysis.folding import fold, fold_column
+from eamodel.errors import AmbiguousError, EAModelError, NotFoundError
+from eamodel.model.cache import derived
+from eamodel.model.model import Model
+from eamodel.model.objects import Element, Feature, Package
+from eamodel.model.sample import sample_path
+from eamodel.sources.passwords import may_hold_password
+from eamodel.widgets.parts import pieces
+from eamodel.widgets.parts.calls import Call, Expression, Given
+from eamodel.widgets.parts.markup import tag
+from eamodel.widgets.parts.surface import Surface
+
+MAX_CHOICES = 30
+
+
+class Choice(NamedTuple):
+    """Something to offer. `key` is what `Picker.choose` takes."""
+
+    key: str
+    kind: str
+    name: str
+    detail: str
+
+
+class Picker(w.Box):
+    """A field with a list of completions. `value` is what was chosen, or None."""
+
+    value = traitlets.Any(None, allow_none=True)
+
+    def __init__(self, label: str, placeholder: str, value: object = None) -> None:
+        self.text = w.Text(description=label, placeholder=placeholder)
+        self.choices = Surface("ea-choices", choose=self.choose)
+        self.problem = Surface("ea-problem")
+        super().__init__([self.text, self.choices, self.problem], _dom_classes=["ea-picker"])
+        self.text.observe(lambda _: self._complete(), "value")
+        self.text.on_msg(lambda *_: self.submit())  # Its only message is that of the Enter key.
+        self.observe(lambda _: self._settle(), "value")
+        self.value = value
+        self._settle()
+
+    def choose(self, key: str) -> None:
+        """Take one of the completions."""
+        self.value = self._chosen(key)
+        self._settle()
+
+    def submit(self) -> None:
+        """Take what was typed, as Enter does."""
+        text = self.text.value.strip()
+        if self.value is not None and text == self._name(self.value):
+            return
+        try:
+            self.value = self._typed(text) if text else None
+        except AmbiguousError:
+            self._complete()
+            self.problem.show("Several have this name. Choose one from the list.")
+        except EAModelError as error:
+            self.choices.show()
+            self.problem.show(str(error))
+        else:
+            self._settle()
+
+    def _settle(self) -> None:
+        self.text.value = "" if self.value is None else self._name(self.value)
+        self.problem.show()
+        self._list(self._offers("") if self.value is None else [])
+
+    def _complete(self) -> None:
+        text = self.text.value.strip()
+        if self.value is not None and self.text.value == self._name(self.value):
+            return
+        if not text:
+            self.value = None
+        self.problem.show()
+        self._list(self._offers(text))
+
+    def _list(self, choices: Sequence[Choice]) -> None:
+        entries = [
+            pieces.entry(one.kind, one.name, one.detail, action=("choose", one.key))
+            for one in choices[:MAX_CHOICES]
+        ]
+        more = (
+            tag("p.ea-note", "Type more to narrow the list.")
+            if len(choices) > MAX_CHOICES
+            else None
+        )
+        self.choices.show(entries, more)
+
+    def _offers(self, text: str) -> Sequence[Choice]:
+        raise NotImplementedError
+
+    def _chosen(self, key: str) -> object:
+        raise NotImplementedError
+
+    def _typed(self, text: str) -> object:
+        raise NotImplementedError
+
+    def _name(self, value: Any) -> str:
+        raise NotImplementedError
+
+
+@derived
+def _folded(model: Model, frame: str, column: str) -> pd.Series:
+    return fold_column(getattr(model, frame)[column])
+
+
+def _best_rows(names: pd.Series, within: pd.Series, text: str, wanted: pd.Series) -> list[int]:
+    """The rows that hold all words of a text: those whose name starts with it, shortest first."""
+    for word in fold(text).split():
+        wanted = wanted & within.str.contains(word, regex=False)
+    found = names[wanted]
+    order = np.lexsort([found.str.len(), ~found.str.startswith(fold(text))])
+    return found.index[order[: MAX_CHOICES + 1]].tolist()
+
+
+class PackagePicker(Picker):
+    """Chooses a package."""
+
+    def __init__(self, model: Model, label: str, placeholder: str, value: Any = None) -> None:
+        self._model = model
+        super().__init__(label, placeholder, None if value is None else model.package(value))
+
+    def _offers(self, text: str) -> Sequence[Choice]:
+        model, rows = self._model, self._model.packages
+        if text:
+            names, paths = (_folded(model, "packages", column) for column in ("name", "path"))
+            rows = rows.take(_best_rows(names, paths, text, rows["id"].notna()))
+        else:
+            rows = (
+                rows.set_index("id").loc[model.package_ids(None)[: MAX_CHOICES + 1]].reset_index()
+            )
+        listed = rows[["id", "name", "path"]].itertuples(index=False)
+        return [Choice(str(id_), "Package", name, path) for id_, name, path in listed]
+
+    def _chosen(self, key: str) -> Package:
+        return self._model.package(int(key))
+
+    def _typed(self, text: str) -> Package:
+        return self._model.package(text)
+
+    def _name(self, value: Package) -> str:
+        return value.name or "(unnamed Package)"
+
+
+class ElementPicker(Picker):
+    """Chooses an element or a package or, by typing "Order.total", a feature."""
+
+    def __init__(self, model: Model, label: str, placeholder: str, value: Any = None) -> None:
+        self._model = model
+        super().__init__(label, placeholder, None if value is None else self._typed(value))
+
+    def _offers(self, text: str) -> Sequence[Choice]:
+        if not text:
+            return []
+        model, rows = self._model, self._model.outline
+        names = _folded(model, "labels", "label")
+        best = _best_rows(names, names, text, ~rows["is_annotation"])
+        rows = rows.assign(name=model.labels["label"]).take(best)
+        return [
+            Choice(str(id_), kind, name, f"{kind} in {package}")
+            for id_, kind, name, package in rows[["id", "kind", "name", "package"]].to_numpy()
+        ]
+
+    def _chosen(self, key: str) -> Element:
+        return self._model.element(int(key))
+
+    def _typed(self, text: Any) -> Element | Package | Feature:
+        model = self._model
+        if isinstance(text, Package | Feature):
+            return model.package(text) if isinstance(text, Package) else model.feature(text)
+        try:
+            return model.element(text)
+        except NotFoundError:
+            if isinstance(text, str) and "." in text:
+                return model.feature(text)
+            raise
+
+    def _name(self, value: Element | Package | Feature) -> str:
+        if isinstance(value, Feature) and value.element:
+            return f"{value.element.label}.{value.name}"
+        return value.label if isinstance(value, Element) else value.name
+
+
+class File(NamedTuple):
+    """A chosen file: its name, and how its content is got."""
+
+    name: str
+    content: Expression
+
+
+class FilePicker(Picker):
+    """Chooses a file by walking through folders, or takes a pasted path.
+
+    `reader` is the function of `eamodel` that reads it. `sample` names a sample file to offer.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        reader: Any,
+        suffixes: Iterable[str],
+        *,
+        given: File | None = None,
+        sample: str = "",
+        placeholder: str = "Choose a file, or paste its path",
+    ) -> None:
+        self._reader, self._suffixes, self._sample = reader, tuple(suffixes), sample
+        super().__init__(label, placeholder, given)
+
+    def choose(self, key: str) -> None:
+        """Take a file, or step into a folder."""
+        if key.endswith("/"):
+            self.text.value = key
+        else:
+            super().choose(key)
+
+    def _offers(self, text: str) -> Sequence[Choice]:
+        offers = []
+        if self._sample and not text:
+            offers.append(
+                Choice("", "File", sample_path(self._sample).name, "Comes with the sample")
+            )
+        folder, slash, start = text.strip('"').replace("\\", "/").rpartition("/")
+        if may_hold_password(text):
+            return offers
+        try:
+            found = [
+                (path.is_dir(), path.name)
+                for path in Path(folder + slash).expanduser().iterdir()
+                if fold(start) in fold(path.name) and not path.name.startswith((".", "~$"))
+            ]
+        except (OSError, ValueError, RuntimeError):  # A half-typed path need not exist.
+            return offers
+        for is_folder, name in sorted(found, key=lambda one: (one[0], one[1].casefold())):
+            if is_folder:
+                offers.append(Choice(f"{folder}{slash}{name}/", "Package", name, ""))
+            elif name.lower().endswith(self._suffixes):
+                offers.append(Choice(folder + slash + name, "File", name, ""))
+        return offers
+
+    def _chosen(self, key: str) -> File:
+        if key:
+            return self._typed(key)
+        path = Call(sample_path, self._sample)
+        return File(path.value.name, Call(self._reader, path))
+
+    def _typed(self, text: str) -> File:
+        if may_hold_password(text):
+            # Widgets can be saved with the notebook, and the line of Python is made to be shared.
+            self.text.value = ""
+            return File("(as typed)", Given(self._reader(text), "other"))
+        path = text.strip('"')
+        return File(path, Call(self._reader, path))
+
+    def _name(self, value: File) -> str:
+        return value.name

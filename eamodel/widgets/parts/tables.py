@@ -1,0 +1,133 @@
+"""A table that pages, sorts and filters in the kernel. The browser gets one page."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as w
+import numpy as np
+import pandas as pd
+
+from eamodel.analysis.blocks import Table
+from eamodel.analysis.folding import fold, fold_column
+from eamodel.analysis.ordering import sorted_naturally
+from eamodel.analysis.selection import counted
+from eamodel.model.vectors import map_distinct
+from eamodel.reports.values import as_text, number_format
+from eamodel.widgets.parts import pieces
+from eamodel.widgets.parts.markup import Html, button, tag
+from eamodel.widgets.parts.surface import Handler, Surface, styled
+
+PAGE_ROWS = 50
+
+Record = dict[Any, Any]
+Guard = Callable[[Handler], Handler]
+
+
+class DataTable(w.Box):
+    """Shows a `Table`.
+
+    Attributes
+    ----------
+    filter
+        Words that must all occur in a row, whatever their case and accents.
+    rows
+        The rows that pass the filter, in the order shown, on all pages.
+    """
+
+    def __init__(self, on_pick: Callable[[Record], object], guard: Guard) -> None:
+        self.filter = styled(w.Text(placeholder="Filter the rows"), "ea-filter")
+        handlers: dict[str, Handler] = {"sort": self.sort, "page": self.turn_to, "row": self.pick}
+        self.surface = Surface("ea-sheet", **{k: guard(v) for k, v in handlers.items()})
+        super().__init__([self.filter, self.surface], _dom_classes=["ea-table"])
+        self._on_pick = on_pick
+        self._table, self.rows = Table("", pd.DataFrame()), pd.DataFrame()
+        self._order: tuple[str, bool] | None = None
+        self._folded: list[pd.Series] = []
+        self._page, self._picked, self._if_empty = 0, -1, ""
+        self.filter.observe(guard(lambda _: self._arrange()), "value")
+
+    def show(self, table: Table, if_empty: str = "There are no rows.") -> None:
+        """Show a table. A newer one of the same name keeps the filter and the order."""
+        is_other = table.name != self._table.name
+        self._table, self._if_empty = table, if_empty
+        self._folded, self._picked = [], -1
+        if is_other or (self._order and self._order[0] not in table.frame):
+            self._order = None
+        if is_other and self.filter.value:
+            self.filter.value = ""
+        else:
+            self._arrange()
+
+    def sort(self, column: str) -> None:
+        """Sort by a column: upward, then downward, then as at first."""
+        turns = {(column, True): (column, False), (column, False): None}
+        self._order = turns.get(self._order or ("", True), (column, True))
+        self._arrange()
+
+    def turn_to(self, page: int) -> None:
+        """Show a page, counted from 0."""
+        self._page = page
+        self._draw()
+
+    def pick(self, position: int) -> None:
+        """Choose a row by its position in the table's frame."""
+        self._picked = position
+        self._draw()
+        self._on_pick(self._table.frame.iloc[[position]].to_dict("records")[0])
+
+    def _texts(self, column: str) -> pd.Series:
+        values, format_ = self._table.frame[column], number_format(self._table, column)
+        if values.dtype == "str":
+            return values.fillna("")
+        return map_distinct(lambda value: as_text(value, format_), values)
+
+    def _arrange(self) -> None:
+        rows = self._table.frame.reset_index(drop=True)
+        if terms := fold(self.filter.value).split():
+            columns = pieces.brief_columns(self._table)
+            self._folded = self._folded or [fold_column(self._texts(name)) for name in columns]
+            holds = (
+                np.any([texts.str.contains(term, regex=False) for texts in self._folded], axis=0)
+                for term in terms
+            )
+            rows = rows[np.all(list(holds), axis=0)]
+        if self._order:
+            column, is_upward = self._order
+            if rows[column].dtype == "str":
+                rows = sorted_naturally(rows, column).iloc[:: 1 if is_upward else -1]
+            else:
+                rows = rows.sort_values(column, ascending=is_upward, kind="stable")
+        self.rows = rows
+        self.turn_to(0)
+
+    def _heading(self, column: str) -> Html:
+        orders = {(column, True): "ascending", (column, False): "descending"}
+        return tag(
+            "th" + ".is-number" * pieces.is_numeric(self._table, column),
+            button("", self._table.label(column), action=("sort", column), title="Sort"),
+            aria_sort=orders.get(self._order or ("", True)),
+        )
+
+    def _draw(self) -> None:
+        table, total = self._table, len(self.rows)
+        columns = pieces.brief_columns(table)
+        shown = self.rows.iloc[self._page * PAGE_ROWS :].head(PAGE_ROWS)
+        lines = (
+            tag("tr", cells, action=("row", at), tabindex=0, aria_current=at == self._picked)
+            for at, cells in zip(
+                shown.index.tolist(), pieces.cells(table, columns, shown), strict=True
+            )
+        )
+        count = counted(len(table.frame), "row")
+        count = count if total == len(table.frame) else f"{total:,} of {count}"
+        pager = pieces.pager("page", self._page, PAGE_ROWS, total)
+        bar = tag(
+            "div.ea-bar-line", tag("span.ea-note", table.note, title=table.note), pager or count
+        )
+        if total:
+            head = tag("thead", tag("tr", map(self._heading, columns)))
+            grid = tag("table", head, tag("tbody", lines))
+            body = tag("div.ea-scroll", grid, data_page=f"{table.name} {self._page} {self._order}")
+        else:
+            body = pieces.blank("No row fits the filter." if len(table.frame) else self._if_empty)
+        self.surface.show(bar, body)

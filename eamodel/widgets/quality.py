@@ -1,0 +1,135 @@
+"""The quality explorer."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import pandas as pd
+
+from eamodel.analysis.blocks import Table, heading
+from eamodel.analysis.check import check
+from eamodel.analysis.check.catalogue import RuleSource
+from eamodel.inputs.rules import SEVERITIES, read_rules
+from eamodel.model.model import Model, PackageRef
+from eamodel.widgets.analysis_tab import CHART, AnalysisTab
+from eamodel.widgets.parts import pieces
+from eamodel.widgets.parts.calls import Call, Given, Place, literal, reference
+from eamodel.widgets.parts.checklist import Checklist
+from eamodel.widgets.parts.markup import tag
+from eamodel.widgets.parts.pickers import File, FilePicker, PackagePicker
+from eamodel.widgets.parts.tables import Record
+
+
+class QualityExplorer(AnalysisTab):
+    """Go through a model's findings by severity, rule and package.
+
+    The arguments are those of `eamodel.check`.
+
+    Attributes
+    ----------
+    package, rules, severity, rule
+        The controls.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> explorer = QualityExplorer(ea.sample())
+    >>> explorer.severity.value = ["error"]
+    >>> explorer.table.rows["name"].tolist()
+    ['Customer record → Web Shop']
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        *,
+        rules: RuleSource | Iterable[RuleSource] | None = None,
+        package: PackageRef | None = None,
+    ) -> None:
+        super().__init__(model)
+        self.package = PackagePicker(model, "Package", "The whole model", package)
+        given = None if rules is None else File("(as given)", Given(rules, "rules"))
+        self.rules = FilePicker(
+            "Your team's rules",
+            read_rules,
+            [".json"],
+            given=given,
+            placeholder="Only the built-in ones",
+        )
+        self.severity, self.rule = Checklist("Severity"), Checklist("Rule")
+        self._watch(self.package, self.rules)
+        self._watch_filters(self.severity, self.rule)
+        self._arrange(self.package, self.rules, self.severity, self.rule)
+
+    @property
+    def code(self) -> str:
+        """The line of Python that gives what is on the screen."""
+        query = " and ".join(
+            f"{name} in {literal(ticked)}" for name, ticked in self._ticked().items()
+        )
+        if self.call and self.view.value == "findings" and query:
+            return f"{super().code}.table.query({query!r})"
+        return super().code
+
+    def _ticked(self) -> dict[str, tuple[str, ...]]:
+        lists = {"severity": self.severity.value, "rule": self.rule.value}
+        return {name: ticked for name, ticked in lists.items() if ticked}
+
+    def _ask(self) -> Call:
+        rules, package = self.rules.value, self.package.value
+        return Call(
+            check,
+            self._given_model,
+            rules=rules and rules.content,
+            package=package and reference(package),
+        )
+
+    def _answered(self) -> None:
+        findings = self.result.findings
+        severities = findings["severity"].value_counts().reindex(SEVERITIES, fill_value=0)
+        tones = self.result.present("findings", findings).tones["severity"]
+        self.severity.offer(severities.to_dict(), tones)
+        self.rule.offer(findings["rule"].value_counts(sort=False).to_dict())
+
+    def _views(self) -> dict[str, str]:
+        return {**super()._views(), CHART: "Chart"}
+
+    def _presented(self, name: str) -> Table:
+        table = super()._presented(name)
+        if name != "findings":
+            return replace(table, note="Click a row to see its findings.")
+        rows = table.frame
+        for column, ticked in self._ticked().items():
+            rows = rows[rows[column].isin(ticked)]
+        return replace(table, frame=rows, note="Click a finding to see its element.")
+
+    def _if_empty(self) -> str:
+        return (
+            "No finding is of the ticked kinds."
+            if len(self.result.findings)
+            else "Nothing is wrong here."
+        )
+
+    def _explain(self, name: str, row: Record) -> None:
+        if name == "by_rule":
+            self.severity.value, self.rule.value = (), (row["rule"],)
+            self.view.value = "findings"
+        elif name == "by_package":
+            ids = self.model.packages.query("path == @row['package']")["id"].tolist()
+            if len(ids) == 1:
+                self.package.value = self.model.package(ids[0])
+            self.view.value = "findings"
+        else:
+            tone = self._presented(name).tones["severity"][row["severity"]]
+            subject = self._subject(row)
+            self._show_details(
+                [heading(row["rule"]), " ", pieces.chip(row["severity"], tone)],
+                tag("p.ea-lead", row["message"]),
+                self._card(subject) if subject else tag("p.ea-note", row["path"]),
+                about=subject if self.on_open else None,
+            )
+
+    def _subject(self, finding: Record) -> Place | None:
+        if finding["object_kind"] in ("package", "diagram") and pd.notna(finding["id"]):
+            place: Place = getattr(self.model, finding["object_kind"])(int(finding["id"]))
+            return place
+        return self._element(finding["element_id"])

@@ -1,0 +1,138 @@
+"""What every explorer has: an answer, its line of Python, an export, and a place for errors."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as w
+
+from eamodel.analysis.result import Result
+from eamodel.errors import EAModelError, InputError
+from eamodel.model.model import Model
+from eamodel.model.sample import sample_path
+from eamodel.reports.report import report
+from eamodel.widgets.parts.calls import Expression, Given, Place
+from eamodel.widgets.parts.icons import icon
+from eamodel.widgets.parts.markup import button, tag
+from eamodel.widgets.parts.surface import Handler, Surface, Theme, box, styled
+
+_NAME_CHARACTERS = 80
+
+
+class Tab(w.Box):
+    """An explorer.
+
+    Attributes
+    ----------
+    message
+        The sentence that is shown in place of an answer, or about the last action.
+    """
+
+    def __init__(self, model: Model) -> None:
+        if not isinstance(model, Model):
+            raise InputError('An explorer needs a model: ea.explore(ea.load("model.qea")).')
+        super().__init__(_dom_classes=["ea", "ea-tab"])
+        self.model, self.message = model, ""
+        #: Set by an app that has a better place to show something than this tab.
+        self.on_open: Callable[[Place], object] | None = None
+        #: Called with this tab whenever its answer has changed.
+        self.followers: list[Callable[[Tab], object]] = []
+        self.export_button = styled(w.Button(description="Export to Excel"), "is-primary")
+        self.export_button.on_click(self._guarded(lambda _: self._save()))
+        self._given_model = Given(model, "model")
+        self.call: Expression | None = None
+        self._code_line = Surface("ea-code")
+        self._toast = Surface("ea-toast", dismiss=lambda: self._tell(""))
+        self._jobs = 0
+
+    @property
+    def result(self) -> Any:
+        """The answer on the screen, or None while there is none."""
+        return self.call and self.call.value
+
+    @property
+    def code(self) -> str:
+        """The line of Python that gives what is on the screen."""
+        return self.call.code if self.call else ""
+
+    def export(self, path: str | Path | None = None) -> Path:
+        """Write the whole answer to a file: by default, a new workbook in the working folder."""
+        if self.call is None:
+            raise InputError("There is no answer to export yet.")
+        result = self._exported()
+        return report(path or _unused_path(result.title), result)
+
+    def _exported(self) -> Result:
+        result: Result = self.result
+        return result
+
+    def _save(self) -> None:
+        path = self.export().resolve()
+        self._tell(f"Saved {path.name} in {path.parent}")
+
+    def _lay_out(self, *panes: w.Widget) -> None:
+        footer = box("ea-footer", self._code_line, self.export_button)
+        self.children = (Theme(), box("ea-panes", *panes), self._toast, footer)
+
+    def _answer_with(self, call: Expression | None) -> None:
+        self.call = call
+        self.export_button.disabled = call is None
+        self._show_code()
+
+    def _show_code(self) -> None:
+        copy = tag("button.ea-tool", icon("copy"), data_copy="", title="Copy this line")
+        line = [tag("code", self.code), copy] if self.code else None
+        self._code_line.show(tag("small", "Python"), line)
+
+    def _tell(self, sentence: str, *, is_error: bool = False) -> None:
+        self.message = sentence
+        close = button("ea-tool", icon("close"), action=("dismiss",), title="Dismiss")
+        style = "div.is-bad" if is_error else "div.is-good"
+        self._toast.show(tag(style, tag("p", sentence), close, role="status") if sentence else None)
+
+    def _sample_file(self, name: str) -> str:
+        """The name of a sample file to offer, if this is the sample."""
+        return name if self.model.name == sample_path().name else ""
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Look busy, and show an error where the user is: a callback's traceback goes unseen."""
+        self._jobs += 1
+        self.add_class("is-busy")
+        try:
+            yield
+        except EAModelError as error:
+            self._tell(str(error), is_error=True)
+        except Exception as error:
+            self._tell(f"This failed, through a fault in eamodel: {error!r}", is_error=True)
+            raise
+        finally:
+            self._jobs -= 1
+            if not self._jobs:
+                self.remove_class("is-busy")
+
+    def _guarded(self, handler: Handler) -> Handler:
+        def guarded(*arguments: object) -> None:
+            with self.working():
+                handler(*arguments)
+
+        return guarded
+
+    def still(self) -> str:
+        """The answer as static HTML, for a page that cannot run widgets."""
+        return str(self.result._repr_html_()) if self.call else tag("p", self.message)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return {**super()._repr_mimebundle_(**options), "text/html": self.still()}
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.model.name}: run this cell to use it>"
+
+
+def _unused_path(title: str) -> Path:
+    stem = " ".join(re.sub(r"[^\w\-(), ]", " ", title).split())[:_NAME_CHARACTERS].strip()
+    names = itertools.chain([stem], (f"{stem} ({number})" for number in itertools.count(2)))
+    return next(path for name in names if not (path := Path(f"{name}.xlsx")).exists())

@@ -1,0 +1,202 @@
+"""The traceability explorer."""
+
+import warnings
+
+import ipywidgets as w
+import pandas as pd
+
+from eamodel.analysis.compare_requirements import compare_requirements
+from eamodel.analysis.matrix import matrix
+from eamodel.analysis.selection import is_substantial
+from eamodel.analysis.trace import trace
+from eamodel.inputs.requirements import read_requirements
+from eamodel.model.model import Model, PackageRef
+from eamodel.widgets.analysis_tab import CHART, AnalysisTab
+from eamodel.widgets.parts import controls, pieces
+from eamodel.widgets.parts.calls import Call, Given, reference
+from eamodel.widgets.parts.grid import Grid
+from eamodel.widgets.parts.markup import tag
+from eamodel.widgets.parts.pickers import File, FilePicker, PackagePicker, Picker
+from eamodel.widgets.parts.surface import box, set_visible
+from eamodel.widgets.parts.tables import Record
+
+_MODES = {"Coverage": "coverage", "Matrix": "matrix", "Document": "document"}
+_DOCUMENTS = (
+    ".docx",
+    ".xlsx",
+    ".csv",
+    ".md",
+    ".txt",
+    ".pdf",
+    ".pptx",
+    ".vsdx",
+    ".html",
+    ".reqif",
+    ".reqifz",
+)
+_USUAL_ROWS = ("Requirement", "UseCase", "BusinessProcess")
+_USUAL_COLUMNS = ("UseCase", "Component", "ApplicationComponent", "Class")
+_SHORT_LABELS = {"unexplained": "Without a requirement", "by_package": "By package"}
+
+
+class TraceabilityExplorer(AnalysisTab):
+    """See how far requirements are covered, in a matrix, or against a document.
+
+    Parameters
+    ----------
+    requirements
+        What `eamodel.read_requirements` gave. A document can also be chosen on the screen.
+    package
+        For coverage and the document, look only in this package and below it.
+
+    Attributes
+    ----------
+    mode, package, document, profile, rows, row_package, columns, column_package, depth
+        The controls. `mode` is "coverage", "matrix" or "document".
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> explorer = TraceabilityExplorer(ea.sample())
+    >>> explorer.mode.value = "matrix"
+    >>> explorer.code
+    'ea.matrix(model, rows="«Requirement»", columns="«UseCase»")'
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        *,
+        requirements: pd.DataFrame | None = None,
+        package: PackageRef | None = None,
+    ) -> None:
+        super().__init__(model)
+        counts = model.outline.loc[is_substantial(model.outline), "kind"].value_counts()
+        counts = counts[counts.index != ""]
+        given = (
+            None
+            if requirements is None
+            else File("(as given)", Given(requirements, "requirements"))
+        )
+        first = "document" if given else "coverage" if "Requirement" in counts else "matrix"
+        self.mode = controls.segments("", _MODES, first)
+        self.package = PackagePicker(model, "Package", "The whole model", package)
+        sample = self._sample_file("requirements")
+        self.document = FilePicker(
+            "Requirements document", read_requirements, _DOCUMENTS, given=given, sample=sample
+        )
+        saved = {name: name for name in model.matrix_profiles["name"]}
+        self.profile = controls.choice("Saved matrix", {"None": "", **saved}, "")
+        set_visible(self.profile, bool(saved))
+        kinds = {"Any type": "", **{f"{k} ({n:,})": k for k, n in counts.sort_index().items()}}
+        down = next((k for k in (*_USUAL_ROWS, *counts.index) if k in counts), "")
+        across = next(
+            (k for k in (*_USUAL_COLUMNS, *counts.index) if k in counts and k != down), down
+        )
+        self.rows = controls.choice("Rows", kinds, down)
+        self.columns = controls.choice("Columns", kinds, across)
+        self.row_package = PackagePicker(model, "", "In any package")
+        self.column_package = PackagePicker(model, "", "In any package")
+        self.depth = controls.depth(1)
+        self.relationships = controls.relationships(model)
+        self.grid = Grid(self._guarded(self._explain_cell))
+        sides = self.rows, self.row_package, self.columns, self.column_package
+        self._sides = box("ea-group", *sides)
+        self._of_matrix = box("ea-group", self.profile, self._sides, self.depth, self.relationships)
+        self._watch(
+            self.mode,
+            self.package,
+            self.document,
+            self.profile,
+            *sides,
+            self.depth,
+            self.relationships,
+        )
+        self._arrange(self.mode, self.document, self.package, self._of_matrix, stage=(self.grid,))
+
+    def _ask(self) -> Call | str:
+        mode, model = self.mode.value, self._given_model
+        set_visible(self.document, mode == "document")
+        set_visible(self.package, mode != "matrix")
+        set_visible(self._of_matrix, mode == "matrix")
+        set_visible(self._sides, not self.profile.value)
+        if mode == "matrix":
+            return self._ask_matrix()
+        package = self.package.value and reference(self.package.value)
+        if mode == "coverage":
+            return Call(trace, model, package=package)
+        if self.document.value is None:
+            return "Choose a requirements document to hold against the model."
+        content = self.document.value.content
+        # The comparison repeats the reader's warnings, and shows them in their place.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            _ = content.value
+        return Call(compare_requirements, model, content, package=package)
+
+    def _ask_matrix(self) -> Call | str:
+        model = self._given_model
+        walk = {
+            "relationships": list(self.relationships.value) or None,
+            "depth": self.depth.value or None,
+        }
+        if self.profile.value:
+            return Call(matrix, model, self.profile.value, **walk)
+        rows, columns = _side(self.rows, self.row_package), _side(self.columns, self.column_package)
+        if not rows or not columns:
+            return "Choose a type or a package, both for the rows and for the columns."
+        return Call(matrix, model, rows=rows, columns=columns, **walk)
+
+    def _views(self) -> dict[str, str]:
+        views = {name: _SHORT_LABELS.get(name, label) for name, label in super()._views().items()}
+        if self.mode.value != "matrix":
+            return {**views, CHART: "Chart"}
+        return {
+            "grid": "Matrix",
+            **{k: v for k, v in views.items() if k not in ("rows", "columns")},
+        }
+
+    def _draw(self, view: str) -> w.Widget:
+        if view != "grid":
+            return super()._draw(view)
+        self.grid.show_matrix(self.result.grid)
+        return self.grid
+
+    def _if_empty(self) -> str:
+        if self.mode.value == "matrix":
+            return "No row is related to any column."
+        return "There are no requirements here. The matrix relates elements of any type."
+
+    def _explain_cell(self, position: int) -> None:
+        self._explain("cells", self.result.cells.iloc[[position]].to_dict("records")[0])
+
+    def _explain(self, name: str, row: Record) -> None:
+        if name == "cells":
+            note = tag("p.ea-note", "An arrow points from a supplier to what depends on it.")
+            title = f"{row['row']} × {row['column']}"
+            self._show_details(
+                title, pieces.path(row["path"]), note, about=self._element(row["column_id"])
+            )
+        elif name == "requirements" and self.mode.value == "coverage":
+            self._explain_requirement(row)
+        else:
+            super()._explain(name, row)
+
+    def _explain_requirement(self, row: Record) -> None:
+        tone = self._presented("requirements").tones["status"].get(row["status"])
+        parts = []
+        for name in ("links", "tests"):
+            table = self._presented(name)
+            rows = table.frame[table.frame["requirement_id"] == row["id"]]
+            if len(rows):
+                parts.append(pieces.plain_table(table, pieces.brief_columns(table)[1:], rows))
+        self._show_details(
+            [row["name"], " ", pieces.chip(row["status"], tone)],
+            parts or tag("p", "Nothing realizes or verifies it."),
+            about=self._element(row["id"]),
+        )
+
+
+def _side(kind: w.Dropdown, package: Picker) -> str | dict[str, str | int]:
+    if package.value is None:
+        return kind.value and f"«{kind.value}»"
+    return {"package": reference(package.value), **({"types": kind.value} if kind.value else {})}
