@@ -60,7 +60,7 @@ def _fitted(rows_at: Callable[[float], list[Row]], width: float, height: float) 
         rows = [
             (row, font._replace(size=font.size * scale)) for row, font in rows_at(width / scale)
         ]
-        if height_of(rows) * 0.9 <= height:
+        if not rows or height_of(rows) * 0.9 <= height:
             return rows
     count = max(int(len(rows) * height / (height_of(rows) * 0.9)), 1)
     return (
@@ -136,10 +136,9 @@ def wanted_size(caption: Caption) -> tuple[float, float]:
     """The room that a shape's heading and lists would take without being condensed."""
     font = caption.plain
     widths = [
-        _margin(one, font) + font.width(entry.text) + 2 * PADDING
+        _margin(one, font) + max(font.width(entry.text) for entry in one.entries) + 2 * PADDING
         for one in caption.shape.compartments
         if not one.is_prose
-        for entry in one.entries
     ]
     return max(widths, default=0), _heading_height(caption) + _lists_height(caption)
 
@@ -187,8 +186,7 @@ def stacked(align: Align = "centre", gravity: float = 0) -> Layout:
             wanted = _heading_height(caption)
             spare = room.height - _lists_height(caption)
             head = room._replace(height=min(max(min(wanted, spare), wanted - 9), room.height))
-            if room.height - head.height >= _row_height(caption) * _TIGHTEST:
-                _lists(canvas, caption, room.inset(top=head.height))
+        below = room.inset(top=head.height)
         if shape.supertypes:
             row = Box(room.x + 3, room.y + 1, room.width - 7 - caption.has_icon * _ICON_ROOM, 11)
             font = caption.plain._replace(italic=True, size=SIZE - 1)
@@ -196,6 +194,10 @@ def stacked(align: Align = "centre", gravity: float = 0) -> Layout:
             head = head.inset(top=10)
         sinks = 0.5 if shape.compartments else 0 if shape.is_container else gravity
         _place_heading(canvas, caption, head, align, sinks)
+        if below.height >= _row_height(caption) * _TIGHTEST:
+            _lists(canvas, caption, below)
+        elif shape.compartments:
+            canvas.text("…", Box(room.right - 12, room.bottom - 12, 10, 10), caption.plain)
 
     return write
 

@@ -93,7 +93,8 @@ def draw_label(
     else:
         choices = itertools.chain([box], _other_places(slot, box, points))
         box = plan.claim(choices, on_a_line=slot in _MIDDLE_SLOTS)
-    if any(crosses(box, *segment) for segment in itertools.pairwise(points)):
+    # At an end, a background would cover the head.
+    if slot in _MIDDLE_SLOTS and any(crosses(box, *one) for one in itertools.pairwise(points)):
         canvas.rectangle(box, fill=plan.colour_at(box.centre), fill_opacity=0.9)
     canvas.rows(rows, box)
     if label.placing.reads and slot == "name":

@@ -97,7 +97,8 @@ def draw_lines(
         (slot, label, points)
         for line, points in tracks
         for slot, label in (*line.labels.items(), *((_NAME, item) for item in line.items))
-        if line.form != _NUMBERED and not (has_crows_feet and slot.endswith("multiplicity"))
+        if line.form != _NUMBERED
+        and not (has_crows_feet and line.form == "association" and slot.endswith("multiplicity"))
     ]
     for slot, label, points in sorted(written, key=lambda one: not one[1].placing.is_dragged):
         labels.draw_label(canvas, plan, slot, label, points)

@@ -23,7 +23,9 @@ def settle(shapes: Sequence[Shape]) -> list[Figure]:
     for shape in shapes:
         notation, box = notation_of(shape), shape.box
         others = [other for other in finder.meeting(box) if other is not shape]
-        is_container = any(box.encloses(one.box) and one.form not in ATTACHED for one in others)
+        is_container = any(
+            box != one.box and box.encloses(one.box) and one.form not in ATTACHED for one in others
+        )
         figure = replace(
             Figure(**vars(shape)),
             keywords=shape.keywords or ((notation.keyword,) if notation.keyword else ()),

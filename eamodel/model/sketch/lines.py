@@ -141,7 +141,7 @@ def _line(
         target=target,
         labels={} if options.on("SuppConnectorLabels") else labels,
         look=Look(
-            line=colour(style.get("Color"), row["LineColor"] or None),
+            line=colour(style.get("Color"), row["LineColor"]),
             line_width=next((min(width, 8) for width in widths if width > 0), 0),
         ),
         bends=() if number(style.get("Mode")) == _DIRECT else bends,

@@ -21,6 +21,11 @@ from eamodel.sources.snapshot import Snapshot
 
 Record = dict[str, Any]
 
+#: What NULL means in the columns where 0 would be black, or would hide features.
+_UNSET = {
+    **dict.fromkeys(("Backcolor", "Bordercolor", "Fontcolor", "LineColor"), -1),
+    **dict.fromkeys(("AttPub", "AttPri", "AttPro"), 1),
+}
 _DRAWN_XREFS = """Type = 'swimlane'
     OR (Type = 'element property' AND Name IN ('CustomProperties', 'Partitions'))"""
 
@@ -49,8 +54,11 @@ def _xrefs_by_owner(snapshot: Snapshot) -> dict[str, list[int]]:
 def _selection(table: str) -> str:
     """Every column as a number or as bytes, since stored text need not be valid UTF-8."""
     return ", ".join(
-        (integer if column.kind == "int" else blob)(schema.quoted(column.name)).sql
+        integer(f"ifnull({name}, {_UNSET.get(column.name, 0)})").sql
+        if column.kind == "int"
+        else blob(name).sql
         for column in schema.TABLES[table]
+        for name in [schema.quoted(column.name)]
     )
 
 
@@ -81,7 +89,7 @@ def _grouped(rows: Iterable[Record], column: str) -> defaultdict[int, list[Recor
 def stored(
     snapshot: Snapshot, table: str, column: str, ids: Iterable[int], order: str = "rowid"
 ) -> defaultdict[int, list[Record]]:
-    """The rows of one of EA's tables, by an id in a column. NULL reads as "" or 0."""
+    """The rows of one of EA's tables, by an id in a column. No value is None."""
     wanted = set(ids)
     if not wanted:
         return defaultdict(list)

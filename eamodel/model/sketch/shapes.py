@@ -189,14 +189,16 @@ class ShapeReader:
         if form not in _QUALIFIED or options.is_sysml:
             return name, package if form in _CREDITED else ""
         owner = self._related.get(element["parent_id"])
-        if owner and owner["type"] == "Class" and not options.on("NoFullScope"):
-            name = f"{owner['name']}::{name}"
+        if owner and not options.on("NoFullScope"):
+            is_out_of_sight = form == "Class" and owner["id"] not in self._elements
+            if owner["type"] == "Class" or is_out_of_sight:
+                name = f"{owner['name']}::{name}"
         return f"{package}::{name}" if package else name, ""
 
     def _look(self, element: Record, row: Record, style: Style) -> Look:
         """A placement's own look wins over its element's, and that over its stereotype's."""
         inherited = _stereotype_styles(self._snapshot).get(element["stereotype"].casefold(), {})
-        # Other writers leave all three columns at 0, which would be black on black.
+        # Other writers leave the colour columns at 0, which would be black on black.
         own = row if row["Backcolor"] or row["Fontcolor"] else {}
         widths = (number(style.get("LWth")), row["BorderWidth"])
         return Look(
