@@ -15,6 +15,7 @@ from eamodel.model.model import FRAMES
 from tests.servers import PostgreSQL, running
 
 TARGET = 3
+REPEAT = 2
 MODELS = ("traveling-buddy.qea", "inkomen-mim.qea")
 
 
@@ -27,14 +28,14 @@ def measure(server, name, size):
     path = scaled(name, size)
     database = server.copy(path)
     server.execute(database, "VACUUM ANALYZE")
-    file_seconds, file_rows = timed(lambda: load_everything(path))
+    file_seconds, file_rows = timed(lambda: load_everything(path), REPEAT)
     engine, queries = server.engine(database), []
     sa.event.listen(engine, "before_cursor_execute", lambda *call: queries.append(call[2]))
-    server_seconds, server_rows = timed(lambda: load_everything(engine))
+    server_seconds, server_rows = timed(lambda: load_everything(engine), REPEAT)
     assert server_rows == file_rows
     print(
         f"{name:<22}{size:>9,}{file_seconds:>8.2f}{server_seconds:>12.2f}"
-        f"{server_seconds / file_seconds:>7.2f}{len(queries):>9}"
+        f"{server_seconds / file_seconds:>7.2f}{len(queries) // REPEAT:>9}"
     )
 
 
