@@ -12,7 +12,7 @@ import pandas as pd
 import psutil
 
 import eamodel as ea
-from benchmarks.harness import scaled, timed
+from benchmarks.harness import scaled
 
 ROWS = 100_000
 DOCUMENTS = (".docx", ".pdf", ".html", ".md", ".confluence", ".json")
@@ -40,6 +40,12 @@ def frame(rows):
     )
 
 
+def cpu_seconds(work, *arguments, **options):
+    start = time.process_time()
+    work(*arguments, **options)
+    return time.process_time() - start
+
+
 def write_sheet(engine, path):
     """Seconds, and the most megabytes that the process took on top of the frame."""
     rows, process, done = frame(ROWS), psutil.Process(), threading.Event()
@@ -54,10 +60,9 @@ def write_sheet(engine, path):
     write(rows.head(1))
     sizes = [process.memory_info().rss]
     threading.Thread(target=watch).start()
-    start = time.process_time()
-    write(rows)
+    seconds = cpu_seconds(write, rows)
     done.set()
-    return time.process_time() - start, (max(sizes) - sizes[0]) / 1e6
+    return seconds, (max(sizes) - sizes[0]) / 1e6
 
 
 def excel(folder):
@@ -75,10 +80,7 @@ def growth(title, folder, small, large):
     for extension in DOCUMENTS:
         path = folder / f"a{extension}"
         ea.report(path, "Loads the writer.")
-        first, second = (
-            timed(lambda path=path, item=item: ea.report(path, item, rows=ROWS))[0]
-            for item in (small, large)
-        )
+        first, second = (cpu_seconds(ea.report, path, item, rows=ROWS) for item in (small, large))
         print(f"  {extension:<12}{first:7.2f} s{second:7.2f} s{second / first:7.1f}x")
 
 

@@ -259,3 +259,31 @@ def test_a_slice_of_json_rows_says_how_many_there_are():
     assert result_json(result_of(numbered(9)), limit=1)["tables"] == {
         "rows": {"columns": ["name"], "total": 9, "rows": [{"name": "Row00000"}]}
     }
+
+
+NO_CELLS = pd.DataFrame({"row": [], "column": [], "value": []})
+GROUPED = pd.DataFrame({"a": ["x", "y"], "b": [1, 2], "c": [0.5, None]}).groupby(["a", "b"])
+ODD_ITEMS = [
+    "",
+    "#",
+    "###### Deep first\n# Then shallow\n- \n-\n  ```\n  code\n  ```",
+    "| Only | headings |\n|---|---|",
+    pd.DataFrame(),
+    pd.DataFrame(index=["row"]),
+    pd.DataFrame(columns=["a"]),
+    pd.DataFrame([[b"\xff", {"k": [1]}, {2, 1}, 1j, pd.Period("2026-01"), "\ud83d"]], dtype=object),
+    pd.Series([1], index=pd.to_datetime(["2026-01-01"])),
+    GROUPED.agg(["min", "max"]),
+    result_of(
+        numbered(0), title="", summary={"none": None, **{f"n{n}": "long " * n for n in range(14)}}
+    ),
+    result_of(numbered(0), blocks=[Matrix("", [], [], NO_CELLS), Matrix("M", ["r"], [], NO_CELLS)]),
+    result_of(numbered(0), blocks=[Section("S", 40), Facts({}), Text(""), Text("w" * 9_000)]),
+    result_of(numbered(0), blocks=[Section("S", level) for level in range(1, 1_000)]),
+    result_of(numbered(0), title="long " * 300, blocks=[]),
+]
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_odd_and_empty_items_are_written(tmp_path, extension):
+    assert "Last" in text_of(ea.report(tmp_path / f"r{extension}", *ODD_ITEMS, "Last"))

@@ -21,7 +21,7 @@ from eamodel.reports.values import (
 )
 
 _CUT_MARK = " … [cut]"
-_MAX_ARGUMENT = 300
+_MAX_ARGUMENT, _MAX_HEADING = 300, 400
 _NARROWEST = 3
 
 
@@ -69,7 +69,9 @@ def _anchored(pieces: Iterable[Piece]) -> Iterator[Piece]:
         if isinstance(piece, Heading):
             anchor = f"section-{len(taken)}" if piece.anchor in taken else piece.anchor
             taken.add(anchor)
-            piece = Heading(" ".join(piece.text.split()), piece.level, anchor)
+            piece = Heading(
+                shortened(" ".join(piece.text.split()), _MAX_HEADING), piece.level, anchor
+            )
         yield piece
 
 

@@ -10,6 +10,7 @@ from reportlab import platypus
 from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Flowable
 
 from eamodel.drawing import palette
@@ -57,7 +58,10 @@ _PARAGRAPHS = {
     ),
     "code": _style(8.5, 6, 8, backColor=palette.PANEL, borderPadding=3),
 }
-_CELLS = {side: _style(CELL_SIZE, alignment=side) for side in (TA_LEFT, TA_CENTER, TA_RIGHT)}
+_CELLS = {
+    name: _style(CELL_SIZE, alignment=side)
+    for name, side in (("left", TA_LEFT), ("center", TA_CENTER), ("right", TA_RIGHT))
+}
 
 
 class _Setter:
@@ -144,28 +148,29 @@ class _Setter:
             rows, tile, style=commands, hAlign="LEFT", spaceBefore=6, spaceAfter=6
         )
 
-    def _cell(self, grid: Grid, column: int, text: str, form: str = "{}") -> Flowable:
-        is_right = column in grid.numeric
-        side = TA_CENTER if grid.is_matrix and column else TA_RIGHT if is_right else TA_LEFT
-        return platypus.Paragraph(form.format(self.text(text)), _CELLS[side])
+    def _cell(self, text: str, width: float, style: ParagraphStyle) -> Flowable | str:
+        """Text that fits one line is drawn as it is, which is several times quicker."""
+        markup = self.text(text)
+        if text.isprintable() and stringWidth(text, FONT, CELL_SIZE) <= width - 2 * CELL_PADDING:
+            return text
+        return platypus.Paragraph(markup, style)
+
+    def _header(self, grid: Grid) -> Iterator[Flowable]:
+        height = pages.turned_height(grid, CELL_SIZE)
+        for column, label in enumerate(grid.header):
+            markup = f'<font color="white"><b>{self.text(label)}</b></font>'
+            if grid.is_matrix and column:
+                yield Turned(pages.turned_label(label), height)
+            else:
+                yield platypus.Paragraph(markup, _CELLS[grid.alignment(column)])
 
     def _table(self, grid: Grid, width: float) -> Iterator[Flowable]:
-        widths = pages.column_widths(grid, width, CELL_SIZE)
-        header = [
-            Turned(pages.turned_label(label), pages.turned_height(grid, CELL_SIZE))
-            if grid.is_matrix and column
-            else self._cell(grid, column, label, '<font color="white"><b>{}</b></font>')
-            for column, label in enumerate(grid.header)
-        ]
-        self.text("".join(grid.header))
-        first = "{}" if header else f'<font color="{palette.MUTED}">{{}}</font>'
+        widths, header = pages.column_widths(grid, width, CELL_SIZE), list(self._header(grid))
+        styles = [_CELLS[grid.alignment(column)] for column in range(len(widths))]
         # ReportLab measures the rest of a table anew on each page, so long ones are divided.
         for start in range(0, max(len(grid.rows), 1), _ROWS_AT_ONCE):
             rows = [
-                [
-                    self._cell(grid, column, text, "{}" if column else first) if text else ""
-                    for column, text in enumerate(row)
-                ]
+                list(map(self._cell, row, widths, styles))
                 for row in grid.rows[start : start + _ROWS_AT_ONCE]
             ]
             fills = (
@@ -189,7 +194,10 @@ class _Setter:
 def _table_commands(grid: Grid) -> Iterator[Any]:
     everywhere = ((0, 0), (-1, -1))
     yield ("VALIGN", *everywhere, "TOP")
-    yield ("FONT", *everywhere, FONT, CELL_SIZE)
+    yield ("FONT", *everywhere, FONT, CELL_SIZE, _CELLS["left"].leading)
+    yield ("TEXTCOLOR", *everywhere, palette.INK)
+    for column in range(len(grid.header)):
+        yield ("ALIGN", (column, 0), (column, -1), grid.alignment(column).upper())
     for side in ("LEFT", "RIGHT"):
         yield (f"{side}PADDING", *everywhere, 1 if grid.is_matrix else CELL_PADDING)
     for side in ("TOP", "BOTTOM"):
@@ -200,6 +208,7 @@ def _table_commands(grid: Grid) -> Iterator[Any]:
         yield ("GRID" if grid.is_matrix else "LINEBELOW", *everywhere, 0.4, palette.RULE)
     else:
         yield ("LEFTPADDING", (0, 0), (0, -1), 0)
+        yield ("TEXTCOLOR", (0, 0), (0, -1), palette.MUTED)
 
 
 def _kept_with_next(flowables: Iterable[Flowable]) -> Iterator[Flowable]:

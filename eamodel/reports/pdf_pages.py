@@ -21,6 +21,7 @@ FONT, BOLD, *_ = _FACES = ("EA", "EA-Bold", "EA-Italic", "EA-BoldItalic")
 MARGIN = 50
 CELL_SIZE = 7.5
 
+_MAX_BOOKMARK_DEPTH = 9
 _NUMBER_WIDTH, _NUMBER_SIZE = 30, 8.5
 
 # Spelling binary data in ASCII would take most of the time, and make files larger.
@@ -86,6 +87,10 @@ class Mark(platypus.Paragraph):
 
     heading: Heading
 
+    def split(self, width: float, height: float) -> list[Flowable]:
+        """Stay on one page."""
+        return []
+
 
 class Pages(platypus.BaseDocTemplate):
     """Upright and wide pages with a footer, and bookmarks."""
@@ -115,6 +120,7 @@ class Pages(platypus.BaseDocTemplate):
         if heading := getattr(flowable, "heading", None):
             # A bookmark may be only one level deeper than the one before it.
             self._levels = [level for level in self._levels if level < heading.level]
+            del self._levels[_MAX_BOOKMARK_DEPTH:]
             self.canv.bookmarkPage(heading.anchor)
             self.canv.addOutlineEntry(
                 printable(heading.text), heading.anchor, len(self._levels), True

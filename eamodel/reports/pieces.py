@@ -78,6 +78,12 @@ class Grid:
     links: Mapping[tuple[int, int], str] = field(default_factory=dict)
     is_matrix: bool = False
 
+    def alignment(self, column: int) -> Literal["left", "center", "right"]:
+        """Where a column's text stands."""
+        if self.is_matrix and column:
+            return "center"
+        return "right" if column in self.numeric else "left"
+
 
 @dataclass(frozen=True)
 class Illustration:

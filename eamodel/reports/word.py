@@ -169,8 +169,7 @@ class _Body:
         return _table([tile] * len(rows[0]), markup, ("insideH", "insideV"), "#FFFFFF", 36)
 
     def _cell_text(self, grid: Grid, column: int, runs: str, properties: str = "") -> str:
-        is_right = column in grid.numeric
-        side = "center" if grid.is_matrix and column else "right" if is_right else "left"
+        side = grid.alignment(column)
         return self.paragraph("Report Cell", runs, f'{properties}<w:jc w:val="{side}"/>')
 
     def _header(self, grid: Grid, widths: Sequence[float]) -> str:

@@ -84,7 +84,7 @@ def body_rows(grid: Grid, anchors: Container[str] = ()) -> str:
 
 
 def _style(grid: Grid, row: int, column: int) -> str:
-    style = "text-align:right;" if column in grid.numeric and not grid.is_matrix else ""
+    style = "text-align:right;" if grid.alignment(column) == "right" else ""
     if colour := grid.fills.get((row, column)):
         style += f"background-color:{colour};"
     return f' style="{style}"' if style else ""
