@@ -306,6 +306,13 @@ class TestPairing:
         assert set(gap.table["remark"]) == {"ambiguous: group 1"}
         assert gap.renames.empty
 
+    def test_a_hyperlink_pairs_whatever_guid_its_name_holds(self, versions):
+        def build(b, later):
+            for name in ("Context", "Detail")[:: -1 if later else 1]:
+                b.element(f"$diagram://{b.diagram(name).guid}", "Text")
+
+        assert versions(build, new_guids=True).changes.empty
+
     def test_a_new_note_does_not_continue_a_deleted_one(self, versions):
         gap = versions(lambda b, later: b.element("", "Note", notes=str(later), key=str(later)))
         assert list(gap.table["status"]) == ["new", "retired"]

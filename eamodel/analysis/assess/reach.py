@@ -47,7 +47,11 @@ def reach(subjects: Subjects, depth: int | None) -> Reach:
         owners["path"] = concatenate(next(names), " → ", next(names), " (its owner)")
         reached = hit.affected.assign(subject=subjects.of(when, hit.affected["id"]))
         found += [rows.assign(model=when)[found[0].columns] for rows in (owners, reached)]
-        warnings += (f"In the {when} model: {warning}" for warning in hit.warnings)
+        # An assessment has no direction to choose, so that advice of an impact does not apply.
+        warnings += (
+            f"In the {when} model: {warning.partition(' The direction ')[0]}"
+            for warning in hit.warnings
+        )
     rows = pd.concat(found, ignore_index=True)
     changed = subjects.changes.loc[~subjects.changes["is_bookkeeping"], "subject"]
     rows = rows[rows["subject"].gt(0).fillna(False) & ~rows["subject"].isin(changed)]

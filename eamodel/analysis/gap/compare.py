@@ -104,7 +104,7 @@ class _Comparison:
     def __init__(self, sides: Sides, aspects: Sequence[str]) -> None:
         self.sides, self.aspects = sides, aspects
         self.pairing, self.reader = Pairing(sides), Reader(sides)
-        self.properties = self.reader.properties(["name", *aspects])
+        self.properties = self.reader.properties(aspects)
         self.parts = self.reader.parts(aspects)
         self.connectors = relationships.connector_rows(sides)
         self.traced = transition.successions(sides, self.connectors)

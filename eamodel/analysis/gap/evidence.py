@@ -11,6 +11,7 @@ from eamodel.analysis.gap.keys import digest, sum_by
 from eamodel.analysis.gap.parts import Parts
 from eamodel.analysis.gap.sides import Sides
 from eamodel.model.references import comparable
+from eamodel.model.text import GUID
 from eamodel.model.vectors import Integers, Mask, map_distinct
 
 #: Sorts of trait that any unrelated node may share.
@@ -38,10 +39,9 @@ class Evidence:
         self, sides: Sides, fields: Mapping[str, Field], parts: Sequence[Parts], lines: Parts
     ) -> None:
         self._sides, self._fields, self._parts, self._lines = sides, fields, parts, lines
-        name = fields["name"]
-        self.spelling = map_distinct(
-            comparable, name.shown if name.literal is None else name.literal
-        )
+        # A hyperlink is named after the GUID of its target, which says nothing across sides.
+        names = sides.nodes["name"].str.replace(rf"://\{{{GUID}\}}", "://", regex=True)
+        self.spelling = map_distinct(comparable, names)
         self.is_named: Mask = (self.spelling != "").to_numpy()
         self.name_keys = digest(self.spelling, sides.nodes["kind"])
 

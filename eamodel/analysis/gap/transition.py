@@ -46,7 +46,8 @@ def successions(sides: Sides, connectors: pd.DataFrame) -> pd.DataFrame:
         digest(links["after"].to_numpy(), links["before"].to_numpy()),
         digest(inherited["after"].to_numpy(), inherited["inherited"].to_numpy()),
     )
-    return links.take(np.flatnonzero(~is_inherited))
+    own: pd.DataFrame = links[~is_inherited]
+    return own
 
 
 def still_in_use(sides: Sides, connectors: pd.DataFrame, traced: pd.DataFrame) -> Mask:
