@@ -40,7 +40,7 @@ def test_the_published_report_of_ea(b, built):
     size = ea.use_case_points(built(b), actors=False, rate=40)
     assert (size.unadjusted, size.tcf, size.ecf) == pytest.approx((60, 1.07, 0.755))
     assert (size.summary["whole_points"], size.summary["hours_for_whole_points"]) == (48, 336)
-    assert size.summary["cost"] == pytest.approx(48.471 * 7 * 40)
+    assert size.summary["cost"] == round(48.471 * 7 * 40)
     assert sum("factory values" in warning for warning in size.warnings) == 2
 
 

@@ -136,7 +136,7 @@ def use_case_points(
             "points": round(points, 3),
             "hours_per_point": effort,
             "hours": round(points * effort, 1),
-            **({} if rate is None else {"cost": round(points * effort * rate, 2)}),
+            **({} if rate is None else {"cost": round(points * effort * rate)}),
             "whole_points": whole_points,
             "hours_for_whole_points": whole_points * effort,
         },

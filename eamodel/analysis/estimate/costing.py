@@ -75,7 +75,9 @@ def priced(work: Work, norms: Norms) -> Estimate:
     used = tables.norm_table(names, norms)
     tasks = tables.tasks(work.rows.assign(norm=names["norm"]), used, norms)
     totals = tables.totals(tasks, norms)
-    total, p50, p80 = totals.head(3).round(2).to_dict("records")
+    # As precise as the tables show them. The attributes of an estimate are not rounded.
+    shown = totals.round({"hours": 1, "person_days": 1, "cost": 0})
+    total, p50, p80 = shown.head(3).to_dict("records")
     summary = {
         "hours": total["hours"],
         "person_days": total["person_days"],
