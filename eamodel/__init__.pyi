@@ -48,3 +48,4 @@ from .reports.junit import write_junit as write_junit
 from .reports.report import report as report
 from .reports.rules import write_rules as write_rules
 from .widgets.explorer import explore as explore
+from .inputs.norms import Norms as Norms

@@ -177,3 +177,19 @@ def test_the_command_lists_all_tables(capsys):
 def test_the_command_needs_exactly_one_query(capsys):
     assert main(["sql", "--sample", "SELECT", "1"]) == 2
     assert "a query in quotes" in capsys.readouterr().err
+
+
+def test_what_an_add_in_keeps_in_t_xref_cannot_be_read(b, built):
+    order = b.element("Order", stereotype="entity")
+    b.xref(order, "SyncSettings", "element", Description="token=hunter2")
+    model = built(b)
+    rows = model.sql("SELECT Name, Description FROM t_xref ORDER BY Name")
+    assert rows["Name"].tolist() == ["Stereotypes", "SyncSettings"]
+    assert rows["Description"].notna().tolist() == [True, False]
+    assert model.sql("SELECT count(*) FROM t_xref").iloc[0, 0] == 2
+    for query in (
+        "SELECT * FROM main.t_xref",
+        "WITH t_xref AS (SELECT * FROM main.t_xref) SELECT * FROM t_xref",
+    ):
+        with pytest.raises(ea.InputError, match="without a database name"):
+            model.sql(query)

@@ -2,6 +2,7 @@
 
 import marshal
 import re
+import secrets
 import sqlite3
 import time
 from collections.abc import Sequence
@@ -29,6 +30,16 @@ _BUILT_IN_TABLES = ("json_each", "json_tree")
 _CATALOG = {"sqlite_master", "sqlite_schema"}
 _REFUSED_FUNCTIONS = {"load_extension", "fts3_tokenizer", "zeroblob", "randomblob"}
 _ONLY_READS = "A query can only read: start it with SELECT or WITH."
+
+# Add-ins keep settings, even secrets, in rows of t_xref that EA itself does not write.
+_EAS_OWN_XREF = """Type = 'swimlane' OR Name IN
+    ('Stereotypes', 'CustomProperties', 'Partitions', 'MOFProps', 'DefaultDiagram', 'OwnedMembers')"""
+_XREF_COLUMNS = ", ".join(
+    name
+    if name in ('"XrefID"', '"Name"', '"Type"', '"Client"')
+    else f"CASE WHEN {_EAS_OWN_XREF} THEN {name} END COLLATE NOCASE AS {name}"
+    for name in (quoted(column.name) for column in TABLES["t_xref"])
+)
 
 _REFERENCE = re.compile(r"(?!Property|Instance|Xref)\w*ID|ea_guid|Client|Classifier(_guid)?")
 _INDEXES = "".join(
@@ -154,6 +165,9 @@ class _Guard:
         for table in _BUILT_IN_TABLES:
             # Their first use counts as a change to the catalog.
             db.execute(f"SELECT * FROM {table}('[]')")
+        self._xref_view = f"xref_{secrets.token_hex()}"
+        db.execute(f"CREATE TEMP VIEW {self._xref_view} AS SELECT {_XREF_COLUMNS} FROM main.t_xref")
+        db.execute(f"CREATE TEMP VIEW t_xref AS SELECT * FROM {self._xref_view}")
         db.text_factory = partial(str, encoding="utf-8", errors="replace")
         db.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
         db.setlimit(sqlite3.SQLITE_LIMIT_COLUMN, MAX_COLUMNS)
@@ -164,12 +178,26 @@ class _Guard:
     def _is_late(self) -> bool:
         return time.monotonic() > self._deadline
 
-    def _authorize(self, action: int, first: str | None, second: str | None, *_: object) -> int:
+    def _authorize(
+        self,
+        action: int,
+        first: str | None,
+        second: str | None,
+        database: str | None,
+        view: str | None,
+    ) -> int:
         if action == sqlite3.SQLITE_READ:
             table = (first or "").lower()
+            if (database, table) == ("main", "t_xref") and second and view != self._xref_view:
+                self._refusal = "Write t_xref without a database name before it."
+                return sqlite3.SQLITE_DENY
             # Counting the rows of a WITH clause is a read of no column under that clause's name.
             is_own = not second and table not in self._stored
-            if is_own or is_shared(table) or table in {*_CATALOG, *_BUILT_IN_TABLES}:
+            if (
+                is_own
+                or is_shared(table)
+                or table in {*_CATALOG, *_BUILT_IN_TABLES, self._xref_view}
+            ):
                 return sqlite3.SQLITE_OK
             self._refusal = _closed(table)
         elif action == sqlite3.SQLITE_FUNCTION and second in _REFUSED_FUNCTIONS:
