@@ -45,7 +45,10 @@ def test_it_gives_its_stored_answers_and_leaves_no_file_behind(notebook, tmp_pat
 
 @each_notebook
 def test_it_was_stored_after_one_clean_run(notebook):
-    cells = code_cells(notebook)
+    # A stored widget would open as an error, so its cell has this tag. nbval runs it all the same.
+    cells = [
+        cell for cell in code_cells(notebook) if cell.metadata.get("tags") != ["skip-execution"]
+    ]
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     outputs = [output for cell in cells for output in cell.outputs]
     assert not [one for one in outputs if one.output_type == "error" or one.get("name") == "stderr"]
