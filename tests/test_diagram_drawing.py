@@ -328,7 +328,7 @@ def test_a_sequence_diagram_shows_its_own_messages_in_order(b, page, pair, draw)
     call = b.connect(
         *pair,
         "Sequence",
-        Name="pay",
+        Name="pay()",
         SeqNo=1,
         PDATA2="retval=void;paramsDlg=sum;",
         PtStartY=-140,
@@ -455,3 +455,32 @@ def test_a_created_lifeline_starts_at_its_message(b, page, pair, draw):
     drawn = draw(page)
     assert drawn.route(message)[-1] == (300, 200)
     assert rectangles(drawn.shape(pair[1])) == [(300, 175, 100, 50)]
+
+
+def test_a_default_flow_has_a_slash_at_its_source(b, page, pair, draw):
+    flow = b.connect(*pair, "ControlFlow", stereotype="BPMN2.0::SequenceFlow")
+    b.tag(flow, "conditionType", "Default", kind="connector")
+    assert draw(page).heads(flow) == {"source": "open 2", "target": "solid 3"}
+
+
+@pytest.mark.parametrize(
+    ("type_", "stereotype", "tag", "values"),
+    [
+        (
+            "Activity",
+            "Activity",
+            "taskType",
+            ("Abstract", "User", "Service", "BusinessRule", "Send"),
+        ),
+        ("Activity", "Activity", "activityType", ("Task", "Sub-Process")),
+        ("Decision", "Gateway", "gatewayType", ("Exclusive", "Parallel", "Inclusive", "Event")),
+        ("Event", "EndEvent", "eventDefinition", ("None", "Message", "Error", "Terminate")),
+    ],
+)
+def test_each_kind_of_bpmn_element_has_its_own_mark(
+    page, put, draw, type_, stereotype, tag, values
+):
+    shapes = [put("", type_, stereotype=stereotype, tags={tag: value}) for value in values]
+    drawn = draw(page)
+    marks = {tuple(path.get("d") for path in drawn.shape(one).iter(f"{SVG}path")) for one in shapes}
+    assert len(marks) == len(values)

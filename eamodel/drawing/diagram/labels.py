@@ -93,8 +93,10 @@ def draw_label(
     else:
         choices = itertools.chain([box], _other_places(slot, box, points))
         box = plan.claim(choices, on_a_line=slot in _MIDDLE_SLOTS)
-    # At an end, a background would cover the head.
-    if slot in _MIDDLE_SLOTS and any(crosses(box, *one) for one in itertools.pairwise(points)):
+    # A background interrupts the label's own line, but must cover no head and no other text.
+    is_alone = all(other is box for other in plan.labels_under(box.inset(top=2, bottom=2)))
+    is_struck = any(crosses(box, *segment) for segment in itertools.pairwise(points))
+    if slot in _MIDDLE_SLOTS and is_alone and is_struck:
         canvas.rectangle(box, fill=plan.colour_at(box.centre), fill_opacity=0.9)
     canvas.rows(rows, box)
     if label.placing.reads and slot == "name":

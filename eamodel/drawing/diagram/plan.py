@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -87,14 +87,17 @@ class Plan:
         self._labels[box.x // _CELL, box.y // _CELL].append(box)
         return box
 
+    def labels_under(self, box: Box) -> Iterator[Box]:
+        """The labels so far that overlap a box."""
+        column, row = box.x // _CELL, box.y // _CELL
+        for cell in itertools.product((column - 1, column, column + 1), (row - 1, row, row + 1)):
+            yield from filter(box.overlaps, self._labels.get(cell, ()))
+
     def _clutter(self, box: Box, on_a_line: bool) -> int:
         """Text on text is worst, then text on a shape, and then a line through it."""
-        column, row = box.x // _CELL, box.y // _CELL
-        cells = itertools.product((column - 1, column, column + 1), (row - 1, row, row + 1))
-        on_text = any(box.overlaps(other) for cell in cells for other in self._labels.get(cell, ()))
         on_shape = any(
             not (figure.is_container and figure.box.encloses(box))
             for figure in self._figures.meeting(box)
         )
         struck = not on_a_line and any(crosses(box, *one) for one in self._segments.meeting(box))
-        return 4 * on_text + 2 * on_shape + struck
+        return 4 * any(self.labels_under(box)) + 2 * on_shape + struck

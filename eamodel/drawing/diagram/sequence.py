@@ -62,7 +62,10 @@ def _activations(messages: Sequence[Line], levels: Sequence[float]) -> dict[int,
             give_control(receiver, y)
         for shape in active:
             spans[shape][-1].bottom = end
-        if message.form == "reply" and sender != receiver:
+        if message.form == "asynchronous message" and active == [sender, receiver]:
+            # Nobody is waiting for the sender, and it does not wait itself.
+            active.remove(sender)
+        elif message.form == "reply" and sender != receiver:
             active.remove(sender)
             if receiver in active:
                 give_control(receiver, y)

@@ -73,6 +73,7 @@ STROKES = {
     "asynchronous message": Stroke(head=OPEN, is_reversible=False),
     "reply": Stroke(DASHED, OPEN, is_reversible=False),
     "BPMN sequence flow": Stroke(head=FILLED),
+    "BPMN default flow": Stroke(head=FILLED, tail="|M6 5L12 -5"),
     "BPMN message flow": Stroke(DASHED, SMALL_TRIANGLE, RING),
     "BPMN data association": Stroke("3 3", OPEN),
     "BPMN association": Stroke(DOTTED, arrow=OPEN),

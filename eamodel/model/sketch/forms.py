@@ -1,6 +1,7 @@
 """What an element is drawn as, which EA decides from its type, NType, stereotypes and tags."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from eamodel.model.sketch.rows import Record
@@ -46,7 +47,6 @@ _BPMN = {
     ("Note", "textannotation"): ("BPMN TextAnnotation", ""),
 }
 _BPMN_MARKERS = {
-    ("activitytype", "sub-process"): "subprocess",
     ("activitytype", "subprocess"): "subprocess",
     ("isacalledactivity", "true"): "call",
     ("loopcharacteristics", "standard"): "loop",
@@ -71,8 +71,8 @@ class Form(NamedTuple):
     markers: tuple[str, ...] = ()
 
 
-def form_of(element: Record, row: Record, tags: Mapping[str, str], notation: str) -> Form:
-    """The form of an element of the outline, with its t_object row and lower-case tags."""
+def form_of(element: Record, row: Record, tags: Iterable[tuple[str, str]], notation: str) -> Form:
+    """The form of an element of the outline, with its t_object row and its tags."""
     type_, stereotypes = element["type"], element["stereotypes"]
     markers = ("composite",) if row["NType"] == _COMPOSITE else ()
 
@@ -84,7 +84,10 @@ def form_of(element: Record, row: Record, tags: Mapping[str, str], notation: str
     for stereotype in map(str.lower, stereotypes):
         if (type_, stereotype) in _BPMN and (type_ != "Class" or notation.startswith("BPMN")):
             name, tag = _BPMN[type_, stereotype]
-            return Form(name, without(stereotype), tags.get(tag, ""), _bpmn_markers(tags, markers))
+            values = {key.lower(): re.sub("[ -]", "", value.lower()) for key, value in tags}
+            return Form(
+                name, without(stereotype), values.get(tag, ""), _bpmn_markers(values, markers)
+            )
         if stereotype in _ROBUSTNESS and type_ in ("Class", "Object", "Sequence"):
             return Form(f"Robustness {stereotype}", without(stereotype), markers=markers)
         if stereotype.startswith("wireframe"):

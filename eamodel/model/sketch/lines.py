@@ -59,6 +59,8 @@ def read_lines(
     )
     meanings = rows.firsts(rows.cleaned(snapshot, connectors.outline, "id", ids))
     stored = rows.firsts(rows.stored(snapshot, "t_connector", "Connector_ID", ids))
+    flows = (key for key, meaning in meanings.items() if meaning["relationship"] == "sequence flow")
+    tags = rows.stored(snapshot, "t_connectortag", "ElementID", flows)
     links: dict[int, Record] = {}
     for link in rows.stored(snapshot, "t_diagramlinks", "DiagramID", [id_], "Instance_ID")[id_]:
         links.setdefault(link["ConnectorID"], link)
@@ -82,8 +84,17 @@ def read_lines(
         if belongs and source is not None and target is not None:
             meaning = meanings[row["Connector_ID"]]
 
-            lines.append(_line(meaning, row, link, (source, target), options))
+            line = _line(meaning, row, link, (source, target), options)
+            lines.append(_with_condition(line, tags[line.connector_id]))
     return _with_flows(snapshot, lines, stored)
+
+
+def _with_condition(line: Line, tags: list[Record]) -> Line:
+    """A tag makes a BPMN sequence flow the default one."""
+    is_default = any(
+        (tag["Property"], tag["VALUE"]) == ("conditionType", "Default") for tag in tags
+    )
+    return replace(line, form="BPMN default flow") if is_default else line
 
 
 def _with_flows(
@@ -250,6 +261,8 @@ def _message(name: str, row: Record, options: Options) -> str:
     """A message as EA writes it: `1.2: *[condition] result= name(arguments): type`."""
     details, extras = style_values(row["PDATA2"]), style_values(row["StyleEx"])
     arguments = extras.get("paramvalues") or details.get("paramsDlg", "")
+    if arguments:
+        name = name.removesuffix("()")
     if name and "(" not in name and (arguments or not options.on("SuppressBrackets")):
         name = f"{name}({arguments})"
     returned = details.get("retval", "")

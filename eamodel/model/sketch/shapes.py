@@ -130,8 +130,7 @@ class ShapeReader:
         id_, options = placement["Object_ID"], self._options
         element, row = self._elements[id_], self._rows[id_]
         style = style_values(placement["ObjectStyle"])
-        tags = {name.lower(): value.lower() for name, value in self._contents.tags(id_)}
-        form = form_of(element, row, tags, options.values.get("MDGDgm", ""))
+        form = form_of(element, row, self._contents.tags(id_), options.values.get("MDGDgm", ""))
         if form.name == "Interface" and number(style.get("Lollipop")):
             form = form._replace(name="InterfaceBall")
         compartments = self._contents.compartments(element, row, style)
