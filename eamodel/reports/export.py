@@ -110,7 +110,9 @@ def _write_csv(path: Path, frames: Mapping[str, pd.DataFrame]) -> list[Path]:
     with ExitStack() as drafts:
         for target, frame in zip(paths, frames.values(), strict=True):
             guarded = {
-                name: _never_formulas(frame[name]) for name in frame.select_dtypes("str").columns
+                name: _never_formulas(frame[name])
+                for name in frame.columns
+                if frame[name].dtype == "str"
             }
             # The byte order mark is how Excel knows UTF-8.
             frame.assign(**guarded).to_csv(

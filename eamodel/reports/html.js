@@ -2,7 +2,6 @@
 // Search, filter, sort and zoom. The page reads well without them. Text is never set as HTML.
 
 const MAX_FOUND = 100;
-const LONG_PAGE_SECTIONS = 1000;
 const PLAIN_LETTERS = { ł: "l", ø: "o", đ: "d", ß: "ss", ı: "i", æ: "ae" };
 
 const fold = (text) =>
@@ -14,16 +13,7 @@ const make = (tag, properties) => Object.assign(document.createElement(tag), pro
 
 const foldedTexts = new WeakMap();
 function holds(node, words) {
-  if (!foldedTexts.has(node)) {
-    const parts = [];
-    const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode()) {
-      if (!walker.currentNode.parentElement.closest("style, metadata, .filter")) {
-        parts.push(walker.currentNode.data);
-      }
-    }
-    foldedTexts.set(node, fold(parts.join(" ")));
-  }
+  if (!foldedTexts.has(node)) foldedTexts.set(node, fold(node.textContent));
   return words.every((word) => foldedTexts.get(node).includes(word));
 }
 
@@ -36,7 +26,6 @@ const sections = [...document.querySelectorAll("section")].map((node) => {
   trail.push({ level, heading });
   return { node, heading, place };
 });
-document.querySelector("main").classList.toggle("long", sections.length > LONG_PAGE_SECTIONS);
 
 function search(text) {
   const words = wordsOf(text);

@@ -17,6 +17,8 @@ from eamodel.reports.outline import SCREEN, outline
 from eamodel.reports.pieces import Document, Figures, Grid, Heading, Illustration, Paragraph, Piece
 
 _FILTERED_FROM = 8
+#: With more sections than this, the browser lays out only those in view.
+_LONG_PAGE = 1_000
 _MAX_TREE_DEPTH, _MAX_UNFOLDED = 20, 100
 _TAG = re.compile(r"<[^>]+>")
 _ID_OR_REFERENCE = re.compile(r'(\sid="|href="#|url\(#)')
@@ -100,7 +102,8 @@ style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
 {style}</style></head><body>
 <nav><input id="search" type="search" placeholder="Search" aria-label="Search the report">
 <div id="found" hidden></div><div id="tree">{"".join(_tree(headings))}</div></nav>
-<main><section id="top" data-level="0"><h1>{escape(document.title)}</h1>
+<main class="{"long" * (len(headings) > _LONG_PAGE)}">
+<section id="top" data-level="0"><h1>{escape(document.title)}</h1>
 <p class="subtitle">{escape(document.subtitle)}</p>"""
     anchors = {heading.anchor for heading in headings}
     for number, piece in enumerate(xhtml.with_listings(document.in_progress())):

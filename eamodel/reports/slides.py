@@ -54,7 +54,7 @@ _FOOT = _Box(_MARGIN, 502, _WIDTH - 2 * _MARGIN, 30)
 
 
 def _colour(hex_code: str) -> Any:
-    return RGBColor(*bytes.fromhex(hex_code[1:]))
+    return RGBColor.from_string(hex_code[1:])  # type: ignore[no-untyped-call]
 
 
 def _height(text: str, width: float, size: float) -> float:

@@ -70,6 +70,7 @@ def header_row(grid: Grid) -> str:
 
 def body_rows(grid: Grid, anchors: Container[str] = ()) -> str:
     """A table's rows. Cells link to those of their targets that are among `anchors`."""
+    # The space after a cell keeps its last word from running into the next cell's in a search.
     parts = []
     for row, texts in enumerate(grid.rows):
         parts.append("<tr>")
@@ -78,7 +79,7 @@ def body_rows(grid: Grid, anchors: Container[str] = ()) -> str:
             content, target = lines(text), grid.links.get((row, column))
             if target and target in anchors:
                 content = f'<a href="#{escape(target)}">{content}</a>'
-            parts.append(f"<{tag}{_style(grid, row, column)}>{content}</{tag}>")
+            parts.append(f"<{tag}{_style(grid, row, column)}>{content}</{tag}> ")
         parts.append("</tr>\n")
     return "".join(parts)
 
