@@ -20,6 +20,10 @@ ROUNDS = 3
 TARGETS = {"load + first impact": 3, "further impact": 8, "whole job with Excel": 2}
 
 
+def peak_memory():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
 def run_baseline(path, starts, workbook):
     script = baseline()
     import openpyxl  # noqa: F401
@@ -27,8 +31,9 @@ def run_baseline(path, starts, workbook):
     load, loaded = timed(lambda: script.load(path))
     first, rows = timed(lambda: script.impact(*loaded, starts[0]))
     write, _ = timed(lambda: rows.to_excel(workbook))
+    memory = peak_memory()
     further, _ = timed(lambda: script.impact(*loaded, starts[1]))
-    return load + first, further, load + first + write, len(rows)
+    return load + first, further, load + first + write, len(rows), memory
 
 
 def run_eamodel(path, starts, workbook):
@@ -38,8 +43,9 @@ def run_eamodel(path, starts, workbook):
     loading, model = timed(lambda: load(path))
     first, result = timed(lambda: impact(model, starts[0], direction="both", depth=6))
     write, _ = timed(lambda: report(workbook, result))
+    memory = peak_memory()
     further, _ = timed(lambda: impact(model, starts[1], direction="both", depth=6))
-    return loading + first, further, loading + first + write, len(result.table)
+    return loading + first, further, loading + first + write, len(result.table), memory
 
 
 def measure(contender, path):
@@ -49,7 +55,7 @@ def measure(contender, path):
     run = {"baseline": run_baseline, "eamodel": run_eamodel}[contender]
     with tempfile.TemporaryDirectory() as folder:
         figures = run(path, starts, Path(folder, "impact.xlsx"))
-    print(json.dumps([*figures, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
+    print(json.dumps(figures))
 
 
 def best_of_rounds(contender, path):

@@ -1,5 +1,6 @@
 """Pictures of an impact analysis, and of the context of one element."""
 
+import numpy as np
 import pandas as pd
 
 from eamodel.analysis.blocks import Graph, Highlight, Picture, Tone
@@ -18,7 +19,7 @@ _LEGEND: dict[str, Tone] = {
     "Depth 3": "depth3",
     "Depth 4 or more": "depth4",
 }
-_OTHERS = "\0others"
+_START, _OTHERS = -1, -2
 
 
 def _categories(depths: pd.Series) -> pd.Series:
@@ -75,18 +76,18 @@ def _boxes(model: Model, ids: pd.Series, categories: pd.Series) -> pd.DataFrame:
 
 
 def _by_package(title: str, rows: pd.DataFrame, edges: pd.DataFrame) -> Picture:
-    is_start = rows["depth"] == 0
-    sizes = rows[~is_start].groupby("package")["depth"].agg(["min", "size"])
-    kept = sizes.sort_values(["min", "size"], ascending=[True, False]).index[:MAX_PACKAGES]
-    rows["box"] = ("in " + rows["package"]).where(rows["package"].isin(kept), _OTHERS)
-    rows.loc[is_start, "box"] = "start"
-    boxes = rows.groupby("box", as_index=False).agg(depth=("depth", "min"), size=("id", "size"))
+    codes, packages = pd.factorize(rows["package"])
+    placed = rows[["id", "depth"]].assign(box=np.where(rows["depth"] == 0, _START, codes))
+    sizes = placed[placed["box"] != _START].groupby("box")["depth"].agg(["min", "size"])
+    left_out = sizes.sort_values(["min", "size"], ascending=[True, False]).index[MAX_PACKAGES:]
+    placed["box"] = placed["box"].mask(placed["box"].isin(left_out), _OTHERS)
+    boxes = placed.groupby("box", as_index=False).agg(depth=("depth", "min"), size=("id", "size"))
     names = {
-        "start": rows["name"].iloc[0] if is_start.sum() == 1 else "Start",
-        _OTHERS: counted(len(sizes) - len(kept), "other package"),
+        _START: rows["name"].iloc[0] if (rows["depth"] == 0).sum() == 1 else "Start",
+        _OTHERS: counted(len(left_out), "other package"),
     }
-    paths = boxes["box"].str.removeprefix("in ").str.split("/")
-    short, longer = (paths.str[-parts:].str.join(" / ") for parts in (1, 2))
+    paths = pd.Series([packages[box] if box >= 0 else "" for box in boxes["box"]], dtype="str")
+    short, longer = (paths.str.split("/").str[-parts:].str.join(" / ") for parts in (1, 2))
     nodes = pd.DataFrame(
         {
             "id": boxes["box"],
@@ -96,11 +97,11 @@ def _by_package(title: str, rows: pd.DataFrame, edges: pd.DataFrame) -> Picture:
             "detail": [counted(size, "element") for size in boxes["size"]],
             "category": _categories(boxes["depth"]),
             "element_id": pd.NA,
-            "package": boxes["box"].str.removeprefix("in ").mask(boxes["box"].isin(names), ""),
+            "package": paths,
         }
     )
-    ends = pd.DataFrame({end: look_up(edges[end], rows, "box") for end in ("source", "target")})
-    ends = ends[(ends["source"] != ends["target"]) & (ends != "").all(axis=1)]
+    ends = pd.DataFrame({end: look_up(edges[end], placed, "box") for end in ("source", "target")})
+    ends = ends.dropna().query("source != target")
     links = ends.value_counts().reset_index(name="label").head(2 * MAX_PACKAGES)
     caption = (
         f"{counted(len(rows), 'element')} are too many to draw, so each box is a package, coloured "

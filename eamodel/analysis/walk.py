@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from eamodel.model.cache import derived
 from eamodel.model.model import Model
@@ -28,7 +29,7 @@ class Network:
     tail: Integers
     head: Integers
     weak: Mask
-    doubt: Integers
+    doubt: NDArray[np.int8]
     by_tail: Integers
     offsets: Integers
 
@@ -74,7 +75,7 @@ def network(model: Model, implicit: bool) -> Network:
         tail=tail,
         head=np.column_stack([dependent, supplier]).ravel(),
         weak=weak,
-        doubt=2 * weak + inferred,
+        doubt=(2 * weak + inferred).astype(np.int8),
         by_tail=np.argsort(tail),
         offsets=np.concatenate([[0], np.cumsum(np.bincount(tail, minlength=len(ids)))]),
     )

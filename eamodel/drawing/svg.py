@@ -5,6 +5,7 @@ import math
 import re
 
 from eamodel.drawing import fonts
+from eamodel.errors import OutputError
 
 MAX_PIXELS = 40_000_000
 
@@ -36,10 +37,13 @@ def to_png(svg: str, scale: float = 2.0) -> bytes:
     import resvg_py
 
     area = max(math.prod(size(svg)), 1)
+    zoom = min(scale, math.sqrt(MAX_PIXELS / area))
+    if not min(size(svg)) * zoom >= 1:
+        raise OutputError("The picture is too long or the scale too small for a PNG. Use SVG.")
     return bytes(
         resvg_py.svg_to_bytes(
             svg_string=svg,
-            zoom=min(scale, math.sqrt(MAX_PIXELS / area)),
+            zoom=zoom,
             dpi=96,
             background="#FFFFFF",
             font_files=[str(file) for file in fonts.font_files()],

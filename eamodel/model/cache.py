@@ -29,6 +29,11 @@ class _Slot:
         self.values: list[object] = []
 
 
+def release_scratch_memory() -> None:
+    """Hand back what Arrow has freed, which it would otherwise keep for the thread."""
+    pa.default_memory_pool().release_unused()
+
+
 def derived(
     compute: Callable[Concatenate[Owner, Rest], Value],
 ) -> Callable[Concatenate[Owner, Rest], Value]:
@@ -45,11 +50,16 @@ def derived(
         with slot.lock:
             if not slot.values:
                 slot.values.append(compute(owner, *args, **kwargs))
-                # Arrow would otherwise hold on to all the scratch memory that this took.
-                pa.default_memory_pool().release_unused()
+                release_scratch_memory()
         return cast("Value", slot.values[0])
 
     return cached
+
+
+def _assist(job: Callable[[], Value]) -> Value:
+    value = job()
+    release_scratch_memory()
+    return value
 
 
 def side_by_side(*jobs: Callable[[], Value]) -> list[Value]:
@@ -58,7 +68,7 @@ def side_by_side(*jobs: Callable[[], Value]) -> list[Value]:
     The caller does whatever the other thread has not begun, so jobs may nest.
     """
     try:
-        offers = [_ASSISTANT.submit(job) for job in reversed(jobs)][::-1]
+        offers = [_ASSISTANT.submit(_assist, job) for job in reversed(jobs)][::-1]
     except RuntimeError:  # The interpreter is shutting down.
         return [job() for job in jobs]
     own = [[job()] if offer.cancel() else [] for job, offer in zip(jobs, offers, strict=True)]
