@@ -123,15 +123,7 @@ class Browser(Tab):
 
     def select(self, ref: Place | ElementRef) -> None:
         """Go to a package, a diagram, or the element that a reference means."""
-        model = self.model
-        if isinstance(ref, Package | Diagram):
-            place: Place = model.package(ref) if isinstance(ref, Package) else model.diagram(ref)
-        else:
-            place = model.element(ref)
-            if place.type == "Package" and (model.packages["element_id"] == place.id).any():
-                place = Package(
-                    model, int(locate(pd.Series([place.id]), model.packages["element_id"])[0])
-                )
+        place = _place(self.model, ref)
         if place != self.selected:
             self._note_picture()
             self._history[self._step + 1 :] = [_Visit(place, None)]
@@ -187,7 +179,7 @@ class Browser(Tab):
         set_visible(self.tree, not text)
         set_visible(self.hits, bool(text))
         if not text:
-            self._answer_with(place and look_up_call(self._given_model, place))
+            self._answer_with(look_up_call(self._given_model, place) if place else None)
             return
         call = Call(search, self._given_model, text)
         try:
@@ -212,13 +204,22 @@ class Browser(Tab):
         )
 
 
+def _place(model: Model, ref: Place | ElementRef) -> Place:
+    """What a reference means. The element behind a package means that package."""
+    if isinstance(ref, Package | Diagram):
+        return model.package(ref) if isinstance(ref, Package) else model.diagram(ref)
+    element = model.element(ref)
+    twins = model.packages.index[model.packages["element_id"].isin([element.id])]
+    return Package(model, int(twins[0])) if len(twins) else element
+
+
 def _opening(model: Model) -> Place | None:
     """The first diagram of the tree that shows anything, or else the first package."""
     rows = model.diagrams
     rows = rows[rows["id"].isin(model.placements["diagram_id"].dropna())]
     ranks = locate(rows["package_id"], pd.Series(model.package_ids(None), dtype="int64"))
     if len(rows):
-        return Diagram(model, int(rows.index[ranks.argmin()]))
+        return Diagram(model, int(rows.index[int(ranks.argmin())]))
     return next(iter(model.roots), None)
 
 

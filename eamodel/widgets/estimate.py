@@ -79,8 +79,9 @@ class EstimateExplorer(AnalysisTab):
         }
         self._start = start
         self.change = w.Dropdown(description="Estimate", options=list(self._changes))
-        answered = (k for k, v in self._changes.items() if isinstance(v, Result) or v.call)
-        self.change.value = next(answered, self.change.value)
+        self.change.value = max(
+            self._changes, key=lambda name: getattr(self._changes[name], "answered_at", 0)
+        )
         set_visible(self.change, len(self._changes) > 1)
         self.rate = w.FloatText(start.rate or 0, description="Rate per hour", step=5)
         self.currency = w.Text(start.currency, description="Currency", continuous_update=False)

@@ -162,7 +162,7 @@ class ImpactExplorer(AnalysisTab):
 
     def _list_package(self, box: int) -> None:
         package = self.result.picture.content.nodes["package"].iat[box]
-        self.view.value = "affected"
+        self.view.value, self.table.filter.value = "affected", ""
         if package:
             table = self._presented("affected")
             rows = table.frame[table.frame["package"] == package]

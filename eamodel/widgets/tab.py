@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,7 +35,7 @@ class Tab(w.Box):
     def __init__(self, model: Model) -> None:
         if not isinstance(model, Model):
             raise InputError('An explorer needs a model: ea.explore(ea.load("model.qea")).')
-        super().__init__(_dom_classes=["ea", "ea-tab"])
+        super().__init__(_dom_classes=["ea", "ea-tab", type(self).__name__])
         self.model, self.message = model, ""
         #: Set by an app that has a better place to show something than this tab.
         self.on_open: Callable[[Place], object] | None = None
@@ -43,7 +44,9 @@ class Tab(w.Box):
         self.export_button = styled(w.Button(description="Export to Excel"), "is-primary")
         self.export_button.on_click(self._guarded(lambda _: self._save()))
         self._given_model = Given(model, "model")
+        #: The question whose answer is shown, and when it was asked.
         self.call: Expression | None = None
+        self.answered_at = 0.0
         self._code_line = Surface("ea-code")
         self._toast = Surface("ea-toast", dismiss=lambda: self._tell(""))
         self._jobs = 0
@@ -78,14 +81,14 @@ class Tab(w.Box):
         self.children = (Theme(), box("ea-panes", *panes), self._toast, footer)
 
     def _answer_with(self, call: Expression | None) -> None:
-        self.call = call
+        self.call, self.answered_at = call, time.monotonic() if call else 0.0
         self.export_button.disabled = call is None
         self._show_code()
 
     def _show_code(self) -> None:
         copy = tag("button.ea-tool", icon("copy"), data_copy="", title="Copy this line")
-        line = [tag("code", self.code), copy] if self.code else None
-        self._code_line.show(tag("small", "Python"), line)
+        code = self.code
+        self._code_line.show([tag("small", "Python"), tag("code", code), copy] if code else None)
 
     def _tell(self, sentence: str, *, is_error: bool = False) -> None:
         self.message = sentence

@@ -11,12 +11,13 @@ from eamodel.analysis.selection import is_substantial
 from eamodel.analysis.trace import trace
 from eamodel.inputs.requirements import read_requirements
 from eamodel.model.model import Model, PackageRef
+from eamodel.model.objects import Package
 from eamodel.widgets.analysis_tab import CHART, AnalysisTab
 from eamodel.widgets.parts import controls, pieces
 from eamodel.widgets.parts.calls import Call, Given, reference
 from eamodel.widgets.parts.grid import Grid
 from eamodel.widgets.parts.markup import tag
-from eamodel.widgets.parts.pickers import File, FilePicker, PackagePicker, Picker
+from eamodel.widgets.parts.pickers import File, FilePicker, PackagePicker
 from eamodel.widgets.parts.surface import box, set_visible
 from eamodel.widgets.parts.tables import Record
 
@@ -60,7 +61,7 @@ class TraceabilityExplorer(AnalysisTab):
     >>> explorer = TraceabilityExplorer(ea.sample())
     >>> explorer.mode.value = "matrix"
     >>> explorer.code
-    'ea.matrix(model, rows="«Requirement»", columns="«UseCase»")'
+    'ea.matrix(model, rows="Requirement", columns="UseCase")'
     """
 
     def __init__(
@@ -88,7 +89,7 @@ class TraceabilityExplorer(AnalysisTab):
         saved = {name: name for name in model.matrix_profiles["name"]}
         self.profile = controls.choice("Saved matrix", {"None": "", **saved}, "")
         set_visible(self.profile, bool(saved))
-        kinds = {"Any type": "", **{f"{k} ({n:,})": k for k, n in counts.sort_index().items()}}
+        kinds = {"Any type": "", **{kind: kind for kind in sorted(counts.index)}}
         down = next((k for k in (*_USUAL_ROWS, *counts.index) if k in counts), "")
         across = next(
             (k for k in (*_USUAL_COLUMNS, *counts.index) if k in counts and k != down), down
@@ -141,7 +142,8 @@ class TraceabilityExplorer(AnalysisTab):
         }
         if self.profile.value:
             return Call(matrix, model, self.profile.value, **walk)
-        rows, columns = _side(self.rows, self.row_package), _side(self.columns, self.column_package)
+        rows = _side(self.model, self.rows.value, self.row_package.value)
+        columns = _side(self.model, self.columns.value, self.column_package.value)
         if not rows or not columns:
             return "Choose a type or a package, both for the rows and for the columns."
         return Call(matrix, model, rows=rows, columns=columns, **walk)
@@ -196,7 +198,9 @@ class TraceabilityExplorer(AnalysisTab):
         )
 
 
-def _side(kind: w.Dropdown, package: Picker) -> str | dict[str, str | int]:
-    if package.value is None:
-        return kind.value and f"«{kind.value}»"
-    return {"package": reference(package.value), **({"types": kind.value} if kind.value else {})}
+def _side(model: Model, kind: str, package: Package | None) -> str | dict[str, str | int]:
+    """One side of a matrix, as `matrix` takes it. A type that is also a package gets guillemets."""
+    if package is not None:
+        return {"package": reference(package), **({"types": kind} if kind else {})}
+    is_ambiguous = kind and (model.packages["name"].str.casefold() == kind.casefold()).any()
+    return f"«{kind}»" if is_ambiguous else kind

@@ -49,4 +49,4 @@ class Gallery(w.Box):
         pictures = () if self.choice.value is None else self._draw(self.choice.value)
         for viewer, picture in itertools.zip_longest(self.viewers, pictures):
             set_visible(viewer, picture is not None)
-            viewer.show(*picture or ("", ""), viewer.marked)
+            viewer.show(*picture or ("", ""))

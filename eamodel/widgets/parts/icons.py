@@ -1,5 +1,7 @@
 """Small line drawings, in the colour of the text around them."""
 
+from functools import cache
+
 from eamodel.widgets.parts.markup import Html, tag
 
 _PATHS = {
@@ -38,12 +40,14 @@ _ENDINGS = {
 }
 
 
+@cache
 def icon(name: str) -> Html:
     """One of the icons."""
     path = tag("path", d=_PATHS[name])
     return tag(f"svg.ea-icon.is-{name}", path, viewBox="0 0 16 16", aria_hidden=True)
 
 
+@cache
 def kind_icon(kind: str) -> Html:
     """The icon for a kind of element, or for "Package", "Diagram" or "File"."""
     return icon(next((name for name, ends in _ENDINGS.items() if kind.endswith(ends)), "element"))

@@ -1,5 +1,6 @@
 """Fields that complete what is typed: elements, packages and files."""
 
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -65,7 +66,7 @@ class Picker(w.Box):
             self._complete()
             self.problem.show("Several have this name. Choose one from the list.")
         except EAModelError as error:
-            self.choices.show()
+            self._complete()
             self.problem.show(str(error))
         else:
             self._settle()
@@ -119,7 +120,7 @@ def _best_rows(names: pd.Series, within: pd.Series, text: str, wanted: pd.Series
     for word in fold(text).split():
         wanted = wanted & within.str.contains(word, regex=False)
     found = names[wanted]
-    order = np.lexsort([found.str.len(), ~found.str.startswith(fold(text))])
+    order = np.lexsort([found.str.len().to_numpy(), ~found.str.startswith(fold(text)).to_numpy()])
     return found.index[order[: MAX_CHOICES + 1]].tolist()
 
 
@@ -196,6 +197,7 @@ class File(NamedTuple):
 
     name: str
     content: Expression
+    is_path: bool = False
 
 
 class FilePicker(Picker):
@@ -212,7 +214,7 @@ class FilePicker(Picker):
         *,
         given: File | None = None,
         sample: str = "",
-        placeholder: str = "Choose a file, or paste its path",
+        placeholder: str = "Choose, or paste a path",
     ) -> None:
         self._reader, self._suffixes, self._sample = reader, tuple(suffixes), sample
         super().__init__(label, placeholder, given)
@@ -224,6 +226,13 @@ class FilePicker(Picker):
         else:
             super().choose(key)
 
+    def submit(self) -> None:
+        """Take what was typed. The same path is read again, since its file may have changed."""
+        if self.value and self.value.is_path and self.text.value == self.value.name:
+            self.choose(self.value.name)
+        else:
+            super().submit()
+
     def _offers(self, text: str) -> Sequence[Choice]:
         offers = []
         if self._sample and not text:
@@ -231,8 +240,6 @@ class FilePicker(Picker):
                 Choice("", "File", sample_path(self._sample).name, "Comes with the sample")
             )
         folder, slash, start = text.strip('"').replace("\\", "/").rpartition("/")
-        if may_hold_password(text):
-            return offers
         try:
             found = [
                 (path.is_dir(), path.name)
@@ -255,12 +262,12 @@ class FilePicker(Picker):
         return File(path.value.name, Call(self._reader, path))
 
     def _typed(self, text: str) -> File:
-        if may_hold_password(text):
+        path = text.strip('"')
+        if may_hold_password(text) and not os.path.exists(path):  # noqa: PTH110 (it never raises)
             # Widgets can be saved with the notebook, and the line of Python is made to be shared.
             self.text.value = ""
             return File("(as typed)", Given(self._reader(text), "other"))
-        path = text.strip('"')
-        return File(path, Call(self._reader, path))
+        return File(path, Call(self._reader, path), is_path=True)
 
     def _name(self, value: File) -> str:
         return value.name

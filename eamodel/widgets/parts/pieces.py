@@ -90,7 +90,10 @@ def cells(table: Table, columns: Sequence[str], rows: pd.DataFrame) -> list[tupl
             if column in table.tones:
                 yield tag("td", chip(text, table.tones[column].get(value) if text else None))
             else:
-                yield tag(style + ".is-long" * (len(text) > 40), tag("span", text))
+                yield tag(
+                    style + ".is-medium" * (len(text) > 20) + ".is-long" * (len(text) > 40),
+                    tag("span", text),
+                )
 
     return list(zip(*map(of, columns), strict=True))
 
@@ -123,7 +126,8 @@ def pager(name: str, page: int, size: int, total: int, what: str = "") -> Html:
 
 def legend(tones: Mapping[str, Tone]) -> Html:
     """What some colours mean."""
-    return tag("span.ea-legend", (tag(f"span.is-{tone}", name) for name, tone in tones.items()))
+    keys = [tag(f"span.is-{tone}", name) for name, tone in tones.items()]
+    return tag("span.ea-legend", keys) if keys else Html()
 
 
 def chart(content: Chart) -> Html:
@@ -136,7 +140,7 @@ def chart(content: Chart) -> Html:
     names = [str(name) for name in data.columns]
     colours = [
         (f"i.is-{content.tones[name]}", "") if name in content.tones else ("i", f"--tone:{spare};")
-        for name, spare in zip(names, itertools.cycle(SERIES), strict=False)
+        for name, spare in zip(names, itertools.cycle(["var(--accent)", *SERIES[1:]]), strict=False)
     ]
 
     def stacked(values: Sequence[float]) -> Content:

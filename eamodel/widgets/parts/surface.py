@@ -1,6 +1,6 @@
 """The few widgets with a front end of their own. Their scripts and styles are in `static/`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
@@ -32,7 +32,8 @@ def box(style: str, *children: w.Widget) -> w.Box:
 
 def set_visible(widget: w.Widget, is_visible: bool) -> None:
     """Show or hide a widget, which keeps its state."""
-    (widget.remove_class if is_visible else widget.add_class)("is-hidden")
+    # A class would not do: once it is shown, an anywidget ignores changes to its classes.
+    widget.layout.display = None if is_visible else "none"
 
 
 class Surface(anywidget.AnyWidget):
@@ -71,7 +72,7 @@ class Theme(anywidget.AnyWidget):
     )
 
     def __init__(self) -> None:
-        super().__init__(_dom_classes=["is-hidden"], layout={"display": "none"})
+        super().__init__(layout={"display": "none"})
 
 
 class Viewer(anywidget.AnyWidget):
@@ -87,10 +88,10 @@ class Viewer(anywidget.AnyWidget):
         self.handlers = handlers
         self.on_msg(lambda _widget, message, _buffers: self.click(*message["action"]))
 
-    def show(self, svg: str, caption: str = "", marked: Iterable[int] = ()) -> None:
+    def show(self, svg: str, caption: str = "") -> None:
         """Replace the picture, which must come from `eamodel.drawing`."""
         with self.hold_sync():
-            self.svg, self.caption, self.marked = svg, caption, list(marked)
+            self.svg, self.caption = svg, caption
 
     def click(self, name: str, number: int) -> None:
         """Do what a click on an "element" (by id) or on another "box" (by position) does."""

@@ -42,6 +42,7 @@ class DataTable(w.Box):
         self._on_pick = on_pick
         self._table, self.rows = Table("", pd.DataFrame()), pd.DataFrame()
         self._order: tuple[str, bool] | None = None
+        self._columns: list[str] = []
         self._folded: list[pd.Series] = []
         self._page, self._picked, self._if_empty = 0, -1, ""
         self.filter.observe(guard(lambda _: self._arrange()), "value")
@@ -51,6 +52,8 @@ class DataTable(w.Box):
         is_other = table.name != self._table.name
         self._table, self._if_empty = table, if_empty
         self._folded, self._picked = [], -1
+        brief = pieces.brief_columns(table)
+        self._columns = [name for name in brief if not table.frame[name].isin([""]).all()] or brief
         if is_other or (self._order and self._order[0] not in table.frame):
             self._order = None
         if is_other and self.filter.value:
@@ -84,8 +87,9 @@ class DataTable(w.Box):
     def _arrange(self) -> None:
         rows = self._table.frame.reset_index(drop=True)
         if terms := fold(self.filter.value).split():
-            columns = pieces.brief_columns(self._table)
-            self._folded = self._folded or [fold_column(self._texts(name)) for name in columns]
+            self._folded = self._folded or [
+                fold_column(self._texts(name)) for name in self._columns
+            ]
             holds = (
                 np.any([texts.str.contains(term, regex=False) for texts in self._folded], axis=0)
                 for term in terms
@@ -110,7 +114,7 @@ class DataTable(w.Box):
 
     def _draw(self) -> None:
         table, total = self._table, len(self.rows)
-        columns = pieces.brief_columns(table)
+        columns = self._columns
         shown = self.rows.iloc[self._page * PAGE_ROWS :].head(PAGE_ROWS)
         lines = (
             tag("tr", cells, action=("row", at), tabindex=0, aria_current=at == self._picked)

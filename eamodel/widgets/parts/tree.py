@@ -1,6 +1,7 @@
 """The package tree. Only what is unfolded is drawn, a few hundred children at a time."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from eamodel.analysis.selection import is_substantial
 from eamodel.model.cache import derived
 from eamodel.model.model import Model
 from eamodel.model.packages import children, cycle_members, parent_ids
-from eamodel.model.vectors import Groups, locate
+from eamodel.model.vectors import Groups, Integers, locate
 from eamodel.widgets.parts.calls import Place, kind_of
 from eamodel.widgets.parts.icons import icon, kind_icon
 from eamodel.widgets.parts.markup import Html, button, tag
@@ -20,64 +21,66 @@ BATCH = 200
 
 _TOP = 0
 _MAX_INDENT = 20
+_KEPT_LINES = 10_000
+_COLUMNS = {
+    "id": "int64",
+    "name": "str",
+    "kind": "str",
+    "package_id": "Int64",
+    "parent_id": "Int64",
+}
 
 
 class _Nodes:
-    """Diagrams, packages and elements as rows of one frame, after a row for the top.
+    """The top, diagrams by name, packages in EA's order and elements by name, as numbered nodes.
 
     Whatever has lost its owner stands under its package, and without that at the top.
     """
 
     def __init__(self, model: Model) -> None:
-        packages = model.packages
-        packages = packages.take(
-            locate(pd.Series(model.package_ids(None), dtype="int64"), packages["id"])
-        )
-        is_root = packages["id"].isin(children(model.snapshot).get(None, ()))
-        elements = model.outline.assign(name=model.labels["label"])
-        elements = elements[is_substantial(elements)]
-        in_cycle = elements["id"].isin(
-            cycle_members(parent_ids(elements.dropna(subset="parent_id")))
-        )
         parts = {
-            "top": pd.DataFrame({"id": [0], "name": "", "kind": ""}),
-            "diagram": model.diagrams.assign(kind="Diagram"),
-            "package": packages.assign(
-                kind="Package", package_id=packages["parent_id"].mask(is_root), parent_id=None
-            ),
-            "element": elements.assign(parent_id=elements["parent_id"].mask(in_cycle)),
+            "top": pd.DataFrame({"id": [0]}),
+            "diagram": sorted_naturally(model.diagrams, "name").assign(kind="Diagram"),
+            "package": _packages(model),
+            "element": _elements(model),
         }
-        columns = ["id", "name", "kind", "package_id", "parent_id"]
-        ids = dict.fromkeys(columns[-2:], "Int64")
-        self.rows = pd.concat(
+        rows = pd.concat(
             [
-                part.reindex(columns=columns).astype(ids).assign(what=what)
+                part.reindex(columns=list(_COLUMNS)).astype(_COLUMNS).assign(what=what)
                 for what, part in parts.items()
             ],
             ignore_index=True,
         )
-        self._spans = {what: self.rows.loc[self.rows["what"] == what, "id"] for what in parts}
-        owner = self.find("element", self.rows["parent_id"])
-        self.parents = np.where(owner, owner, self.find("package", self.rows["package_id"]))
-        self.has_children = np.bincount(self.parents, minlength=len(self.rows)) > 0
-        self._groups = Groups(pd.Series(self.parents))
-        self._sorted: dict[int, list[tuple[int, str, int, str, str]]] = {}
+        self._columns = [rows[name].array for name in ("what", "id", "name", "kind")]
+        self._ids = {what: rows.loc[rows["what"] == what, "id"] for what in parts}
+        owner = self.find("element", rows["parent_id"])
+        self.parents = np.where(owner, owner, self.find("package", rows["package_id"]))
+        self.children = Groups(pd.Series(self.parents, dtype="Int64").mask(rows.index == _TOP))
 
-    def find(self, what: str, ids: pd.Series) -> np.ndarray:
+    def find(self, what: str, ids: pd.Series) -> Integers:
         """The node of each id, or the top."""
-        span = self._spans[what]
-        return np.append(span.index.to_numpy(), _TOP)[locate(ids, span)]
+        known = self._ids[what]
+        return np.append(known.index.to_numpy(), _TOP)[locate(ids, known)]
 
-    def children(self, node: int) -> list[tuple[int, str, int, str, str]]:
-        """Diagrams by name, packages in EA's order, then elements by name."""
-        if node not in self._sorted:
-            rows = self.rows.take(self._groups[node])[["what", "id", "name", "kind"]]
-            diagrams, packages, elements = (
-                rows[rows["what"] == what] for what in ("diagram", "package", "element")
-            )
-            parts = sorted_naturally(diagrams, "name"), packages, sorted_naturally(elements, "name")
-            self._sorted[node] = list(pd.concat(parts).itertuples(name=None))
-        return self._sorted[node]
+    def describe(self, node: int) -> tuple[str, int, str, str]:
+        """What a node is, with its id, name and kind."""
+        what, id_, name, kind = (column[node] for column in self._columns)
+        return what, int(id_), name, kind
+
+
+def _packages(model: Model) -> pd.DataFrame:
+    rows = model.packages
+    rows = rows.take(locate(pd.Series(model.package_ids(None), dtype="int64"), rows["id"]))
+    is_root = rows["id"].isin(children(model.snapshot).get(None, ()))
+    return rows[["id", "name"]].assign(kind="Package", package_id=rows["parent_id"].mask(is_root))
+
+
+def _elements(model: Model) -> pd.DataFrame:
+    rows = model.outline.assign(name=model.labels["label"])
+    rows = rows.loc[is_substantial(rows), list(_COLUMNS)]
+    owners = rows[rows["id"].isin(rows["parent_id"].dropna())]
+    in_cycle = rows["id"].isin(cycle_members(parent_ids(owners)))
+    return sorted_naturally(rows.assign(parent_id=rows["parent_id"].mask(in_cycle)), "name")
 
 
 @derived
@@ -94,27 +97,38 @@ class Tree(Surface):
         self._current = _TOP
         #: For each unfolded node, the range of its children that is shown.
         self._unfolded = {_TOP: range(BATCH)}
+        #: The nodes that only `reveal` has unfolded.
+        self._passing: set[int] = set()
+        self._line = lru_cache(_KEPT_LINES)(self._written_line)
         self._draw()
 
     def toggle(self, node: int) -> None:
         """Fold or unfold a node."""
+        self._passing -= {node, *self._ancestors(node)}
         if self._unfolded.pop(node, None) is None:
             self._unfolded[node] = range(BATCH)
         self._draw()
 
     def reveal(self, place: Place) -> None:
-        """Unfold the way to something, and mark it."""
+        """Unfold the way to something, and mark it. The way to the one before is folded again."""
         node = self._current = int(self._nodes.find(kind_of(place), pd.Series([place.id]))[0])
+        way = list(self._ancestors(node))
+        if not self._unfolded.keys() >= set(way):
+            for passed in self._passing - set(way):
+                del self._unfolded[passed]
+            self._passing = (self._passing & set(way)) | (set(way) - self._unfolded.keys())
         if kind_of(place) == "package":
             self._unfolded.setdefault(node, range(BATCH))
-        while node != _TOP:
-            parent = int(self._nodes.parents[node])
-            rank = [child[0] for child in self._nodes.children(parent)].index(node)
+        for child, parent in zip([node, *way], way, strict=False):
+            rank = int(np.flatnonzero(self._nodes.children[parent] == child)[0])
             if rank not in self._unfolded.get(parent, ()):
                 start = rank - rank % BATCH
                 self._unfolded[parent] = range(start, start + BATCH)
-            node = parent
         self._draw()
+
+    def _ancestors(self, node: int) -> Iterator[int]:
+        while node != _TOP:
+            yield (node := int(self._nodes.parents[node]))
 
     def _show_more(self, node: int, step: int) -> None:
         shown = self._unfolded[node]
@@ -135,7 +149,7 @@ class Tree(Surface):
 
     def _lines(self, parent: int, depth: int) -> Iterator[tuple[Html, int | None]]:
         """The lines of a node's children, each with its own node if that is unfolded."""
-        shown, nodes = self._unfolded[parent], self._nodes.children(parent)
+        shown, nodes = self._unfolded[parent], self._nodes.children[parent]
         indent = f"--depth:{min(depth, _MAX_INDENT)}"
 
         def more(count: int, word: str, step: int) -> tuple[Html, None]:
@@ -144,25 +158,32 @@ class Tree(Surface):
 
         if shown.start:
             yield more(shown.start, "earlier", -BATCH)
-        for node, what, id_, name, kind in nodes[shown.start : shown.stop]:
+        for node in nodes[shown.start : shown.stop].tolist():
             is_open = node in self._unfolded
-            fold = tag("span.ea-fold")
-            if self._nodes.has_children[node]:
-                fold = button(
-                    "ea-fold",
-                    icon("next"),
-                    action=("fold", node),
-                    aria_expanded=is_open,
-                    aria_label=f"Unfold {name}",
-                )
-            link = button(
-                "ea-line",
-                kind_icon(kind),
-                tag("span", name or "(unnamed)"),
-                action=("go", what, id_),
-                title=f"{name} ({kind})",
-                aria_current=node == self._current,
+            yield (
+                self._line(node, indent, is_open, node == self._current),
+                node if is_open else None,
             )
-            yield tag("div.ea-node", fold, link, style=indent), node if is_open else None
         if len(nodes) > shown.stop:
             yield more(len(nodes) - shown.stop, "more", BATCH)
+
+    def _written_line(self, node: int, indent: str, is_open: bool, is_current: bool) -> Html:
+        what, id_, name, kind = self._nodes.describe(node)
+        fold = tag("span.ea-fold")
+        if len(self._nodes.children[node]):
+            fold = button(
+                "ea-fold",
+                icon("next"),
+                action=("fold", node),
+                aria_expanded=is_open,
+                aria_label=f"Unfold {name}",
+            )
+        link = button(
+            "ea-line",
+            kind_icon(kind),
+            tag("span", name or "(unnamed)"),
+            action=("go", what, id_),
+            title=f"{name} ({kind})",
+            aria_current=is_current,
+        )
+        return tag("div.ea-node", fold, link, style=indent)

@@ -4,7 +4,7 @@ function reveal(pane, item) {
   const outer = pane.getBoundingClientRect();
   const inner = item.getBoundingClientRect();
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
-    pane.scrollTop += inner.top - outer.top - outer.height / 3;
+    pane.scrollTop += inner.top - outer.top - (outer.height - inner.height) * 0.7;
   }
 }
 
@@ -57,9 +57,15 @@ function render({ model, el }) {
 
   // Otherwise the notebook takes the keys for its own commands.
   el.dataset.lmSuppressShortcuts = "true";
+  // A pane of details that opens would otherwise cover the row that was clicked.
+  const observer = new ResizeObserver(() => pane() && current() && reveal(pane(), current()));
+  observer.observe(el);
   model.on("change:html", draw);
   draw();
-  return () => model.off("change:html", draw);
+  return () => {
+    observer.disconnect();
+    model.off("change:html", draw);
+  };
 }
 
 export default { render };

@@ -16,7 +16,7 @@ const FRAME = `
 
 // The picture lives in a shadow tree, where its ids cannot clash with those of another.
 const PICTURE_STYLE = `<style>
-  svg { display: block; overflow: visible; }
+  svg { display: block; overflow: visible; text-rendering: geometricPrecision; }
   ${SHAPES} { cursor: pointer; }
   :is(${SHAPES}):hover { filter: brightness(0.94); }
   .mark { fill: none; stroke: #1565d8; stroke-width: 2.5; pointer-events: none; }
@@ -29,6 +29,12 @@ function outline(shape) {
   for (const [name, value] of Object.entries(place)) mark.setAttribute(name, value);
   mark.setAttribute("class", "mark");
   shape.append(mark);
+}
+
+// How far a span must move to be seen between two edges.
+function shiftInto(start, end, low, high) {
+  if (start < low && end < high) return low + MARGIN - start;
+  return end > high && start > low ? high - MARGIN - end : 0;
 }
 
 function render({ model, el }) {
@@ -65,6 +71,12 @@ function render({ model, el }) {
     model.get("marked").forEach((id) => {
       picture.querySelectorAll(`[data-element-id="${id}"]`).forEach(outline);
     });
+    const inner = picture.querySelector(".mark")?.getBoundingClientRect();
+    if (!inner) return;
+    const outer = stage.getBoundingClientRect();
+    const dx = shiftInto(inner.left, inner.right, outer.left, outer.right);
+    const dy = shiftInto(inner.top, inner.bottom, outer.top, outer.bottom);
+    move({ ...view, x: view.x + dx, y: view.y + dy }, isFitted);
   }
 
   function draw() {
@@ -112,8 +124,11 @@ function render({ model, el }) {
   });
 
   // Nothing can be measured before the picture is on the page.
-  const observer = new ResizeObserver(() => {
-    if (isFitted) fit();
+  // A pane of details that opens below leaves the picture its size.
+  let known = { width: 0, height: 0 };
+  const observer = new ResizeObserver(([{ contentRect: size }]) => {
+    if (isFitted && (size.width !== known.width || size.height > known.height)) fit();
+    known = size;
     mark();
   });
   observer.observe(stage);
