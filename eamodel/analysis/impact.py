@@ -2,7 +2,7 @@
 
 import numbers
 from dataclasses import dataclass
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,9 @@ from eamodel.model.model import Model
 from eamodel.model.objects import Attribute, Feature
 from eamodel.model.vectors import Integers, Mask, locate, look_up, pick
 
+if TYPE_CHECKING:
+    from eamodel.inputs.docs import Docs
+
 _TITLES = {
     "dependents": "Impact of changing {}",
     "suppliers": "What {} depends on",
@@ -35,6 +38,8 @@ class Impact(Result):
     ----------
     affected
         A row per affected element, the nearest first. The starts are not among them.
+    documents
+        With `docs`, those that name a start or an affected element. Otherwise None.
     diagrams
         The diagrams that show a start or an affected element.
     by_package, by_type, by_owner
@@ -44,6 +49,7 @@ class Impact(Result):
     """
 
     affected: pd.DataFrame
+    documents: pd.DataFrame | None = None
     diagrams: pd.DataFrame
     by_package: pd.DataFrame
     by_type: pd.DataFrame
@@ -76,6 +82,7 @@ def impact(
     types: Names | None = None,
     hub_limit: int | None = None,
     owner_tag: str = "Owner",
+    docs: "Docs | None" = None,
 ) -> Impact:
     """Find what is affected when something changes.
 
@@ -98,6 +105,8 @@ def impact(
         List an element with more neighbours than this, but do not go on from it.
     owner_tag
         The tagged value that says who is responsible for an element.
+    docs
+        What `read_docs` gave. It adds `documents`: the decisions and contracts to read again.
 
     Examples
     --------
@@ -130,6 +139,8 @@ def impact(
     affected = tables["affected"]
     if not starts.features:
         del affected["uses_feature"]
+    if docs is not None:
+        tables["documents"] = impact_tables.documents(model, docs, trail)
     return Impact(
         title=_TITLES[direction].format(starts.title),
         summary={
@@ -137,11 +148,13 @@ def impact(
             "directly_affected": int((affected["depth"] == 1).sum()),
             "packages": len(tables["by_package"]),
             "diagrams": len(tables["diagrams"]),
+            **({"documents": len(tables["documents"])} if docs else {}),
         },
         warnings=(
             *starts.warnings,
             *_cut_offs(model, question, trail, whole_trail.reached, depth),
             *_caveats(affected, trail.reached),
+            *(docs.warnings if docs else ()),
         ),
         arguments={
             "start": starts.paths or starts.title,
@@ -152,6 +165,7 @@ def impact(
             "types": None if types is None else listed(types),
             "hub_limit": hub_limit,
             "owner_tag": owner_tag,
+            **({"docs": docs.name} if docs else {}),
         },
         models=(model,),
         **tables,

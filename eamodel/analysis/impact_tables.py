@@ -1,5 +1,7 @@
 """The tables of an impact analysis."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,9 @@ from eamodel.analysis.walk import Network, Trail
 from eamodel.model.cache import derived, side_by_side
 from eamodel.model.model import Model
 from eamodel.model.vectors import Integers, Mask, join_by, locate, look_up, pick
+
+if TYPE_CHECKING:
+    from eamodel.inputs.docs import Docs
 
 DEPTH_TONES: dict[object, Tone] = {0: "start", 1: "depth1", 2: "depth2", 3: "depth3", 4: "depth4"}
 NO_OWNER = "(no owner)"
@@ -141,6 +146,16 @@ def _diagrams(model: Model, starts: Integers, nodes: Integers, depths: Integers)
     return rows[["name", "type", "notation", "package", "depth", "elements", "id", "guid"]]
 
 
+def documents(model: Model, docs: "Docs", trail: Trail) -> pd.DataFrame:
+    """The documents that name any element that a walk reached, whether it is listed or not."""
+    # Imported here, so that an analysis without documents does not load their readers.
+    from eamodel.analysis.document_links import documents_to_read
+
+    ids = model.outline["id"].to_numpy()[trail.node]
+    reached = pd.DataFrame({"id": ids, "depth": trail.depth})[trail.is_first]
+    return documents_to_read(model, docs, reached)
+
+
 def present(name: str, frame: pd.DataFrame) -> Table:
     """How one of the tables is shown."""
     if name == "affected":
@@ -161,6 +176,16 @@ def present(name: str, frame: pd.DataFrame) -> Table:
             note="Depth 0 means that the diagram shows the changed element itself.",
             labels={"type": "EA type", "depth": "Nearest depth", "elements": "Affected elements"},
             brief=("name", "notation", "package", "depth", "elements"),
+            tones={"depth": DEPTH_TONES},
+        )
+    if name == "documents":
+        return Table(
+            name,
+            frame,
+            title="Documents to read again",
+            note="Depth 0 means that the document names the changed element itself.",
+            labels={"depth": "Nearest depth", "elements": "Names", "path": "File", "uri": "URI"},
+            brief=("title", "status", "depth", "elements", "path"),
             tones={"depth": DEPTH_TONES},
         )
     if name == "starts":

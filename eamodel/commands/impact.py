@@ -6,6 +6,7 @@ eamodel impact --sample Customer.id --depth 2
 
 from argparse import ArgumentParser, Namespace
 
+import eamodel as ea
 from eamodel.commands import _shared
 from eamodel.errors import InputError
 
@@ -47,6 +48,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--no-implicit", dest="implicit", action="store_false", help="follow connectors alone")
     add("--hub-limit", type=int, metavar="N", help="stop at elements with more than N neighbours")
     add("--owner-tag", default="Owner", metavar="TAG", help="the tag that names the owner (Owner)")
+    add("--docs", metavar="FOLDER", help="also list the architecture documents to read again")
     _shared.add_output(parser)
 
 
@@ -67,5 +69,6 @@ def run(options: Namespace) -> None:
         types=options.types,
         hub_limit=options.hub_limit,
         owner_tag=options.owner_tag,
+        docs=ea.read_docs(options.docs) if options.docs else None,
     )
-    _shared.deliver(options, result)
+    _shared.deliver(options, result, tables=2 if options.docs else 1)

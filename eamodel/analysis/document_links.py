@@ -1,0 +1,139 @@
+"""Which documents name which elements, and which of them a change puts in doubt."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pandas as pd
+
+from eamodel.analysis.folding import fold
+from eamodel.analysis.requirement_ids import requirement_identifiers
+from eamodel.analysis.selection import is_substantial
+from eamodel.inputs.docs import Docs
+from eamodel.inputs.identifiers import IdentifierPattern
+from eamodel.inputs.text import visible
+from eamodel.model.cache import derived
+from eamodel.model.model import Model
+from eamodel.model.text import GUID, guid_keys
+from eamodel.model.vectors import frame_of, join_by, locate, look_up, map_distinct
+
+#: A word, a mark, or the end of a paragraph. REQ-1.2 is one word, so that REQ-1 is not in it.
+_TOKEN = re.compile(r"\w+(?:[.\-]\d\w*)*|[^\w\s]|\n[ \t]*\n")
+_GUID = re.compile(GUID)
+_MAX_TOKENS = 30
+#: The words of a template, which name no element even where one is called so.
+_BOILERPLATE = re.compile(
+    r"^([-*_#=|> \t]{0,9})(?:context|decision|status|consequences|date|deciders|options|links|"
+    r"summary|description|title|rationale|alternatives)"
+    r"(?: drivers| outcome| and problem statement)?"
+    r"(?=[*_ \t]{0,9}(?:[:|]|$))|\b(?:Person|System|Container|Component|Rel|Boundary)(?=\()",
+    re.IGNORECASE | re.MULTILINE,
+)
+_WITHDRAWN = ("superseded", "deprecated", "rejected")
+
+
+class _Names(NamedTuple):
+    """Element ids by the tokens of what they are called, and the lengths by first token."""
+
+    ids: dict[tuple[str, ...], list[int]]
+    lengths: dict[str, set[int]]
+
+
+def _key(tokens: list[str]) -> tuple[str, ...]:
+    """Several words match in any case. One does only as written: an order is not yet an Order."""
+    return tuple(tokens) if len(tokens) == 1 else tuple(map(fold, tokens))
+
+
+@derived
+def _names(model: Model) -> _Names:
+    rows = model.outline[is_substantial(model.outline)].set_index("id")
+    coded = rows["name"][rows["name"].str.contains(r"^\S{0,20} ?\d")]
+    codes = map_distinct(IdentifierPattern().leading, coded)
+    labels = pd.concat([rows["name"], rows["alias"], codes, requirement_identifiers(model)])
+    by_label = defaultdict(list)
+    for id_, label in zip(labels.index.tolist(), labels.tolist(), strict=True):
+        by_label[label].append(id_)
+    names = _Names({}, {})
+    for label, ids in by_label.items():
+        tokens = _TOKEN.findall(visible(label))
+        if len(label) > 1 and any(map(str.isalpha, label)) and 0 < len(tokens) <= _MAX_TOKENS:
+            names.ids.setdefault(_key(tokens), []).extend(ids)
+            names.lengths.setdefault(fold(tokens[0]), set()).add(len(tokens))
+    return names
+
+
+def _mentions(names: _Names, text: str) -> Iterator[tuple[int, str, list[int]]]:
+    """Where each name stands. The longest wins: "Order Service" does not mention Order."""
+    found = list(_TOKEN.finditer(text))
+    tokens, free_from = [token[0] for token in found], 0
+    folded = {token: fold(token) for token in set(tokens)}
+    for at, token in enumerate(tokens):
+        if at < free_from:
+            continue
+        for length in sorted({*names.lengths.get(folded[token], ()), 1}, reverse=True):
+            *first, last = words = tokens[at : at + length]
+            singular = [*first, last.removesuffix("s")]
+            ids = names.ids.get(_key(words)) or names.ids.get(_key(singular))
+            is_common = len(words) == 1 and token.isalpha() and token.islower()
+            if ids and (not is_common or tokens[at - 1] == "`"):
+                start, free_from = found[at].start(), at + len(words)
+                yield start, " ".join(text[start : found[free_from - 1].end()].split()), ids
+                break
+
+
+def document_links(model: Model, docs: Docs) -> pd.DataFrame:
+    """A row for each document and each element that it names.
+
+    A document names an element by its name, its alias, its leading code such as REQ-12, or its
+    GUID. `line` and `mention` give the first place. `namesakes` counts the other elements that
+    the same words could mean.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> links = document_links(ea.sample(), ea.read_docs(ea.sample_path("docs")))
+    >>> links.query("name == 'Money'")["title"].tolist()
+    ['Amounts of money']
+    """
+    names, outline = _names(model), model.outline
+    texts = [_BOILERPLATE.sub(r"\1", visible(text)) for text in docs.documents["text"].tolist()]
+    guids = pd.Series(list({guid for text in texts for guid in _GUID.findall(text)}), dtype="str")
+    known = outline[["id"]].assign(key=guid_keys(outline["guid"]))
+    by_guid = look_up(guid_keys(guids), known, "id", key="key").set_axis(pd.Index(guids))
+    id_of = by_guid.dropna().to_dict()
+    found: list[tuple[int, int, int, str, int]] = []
+    for row, text in enumerate(texts):
+        mentions = [(g.start(), g[0], [id_of[g[0]]]) for g in _GUID.finditer(text) if g[0] in id_of]
+        first: dict[str, tuple[int, list[int]]] = {}
+        line, counted_to = 1, 0
+        for start, words, ids in sorted([*mentions, *_mentions(names, text)]):
+            line, counted_to = line + text.count("\n", counted_to, start), start
+            first.setdefault(words, (line, ids))
+        for words, (line, ids) in first.items():
+            distinct = dict.fromkeys(ids)
+            found += [(row, id_, line, words, len(distinct) - 1) for id_ in distinct]
+    links = frame_of(found, row="int64", id="int64", line="int64", mention="str", namesakes="int64")
+    links = links.sort_values("namesakes", kind="stable").drop_duplicates(["row", "id"])
+    links = links.sort_index(ignore_index=True)
+    about = docs.documents[["title", "kind", "status", "path", "uri"]].take(links.pop("row"))
+    elements = outline[["name", "guid"]].take(locate(links["id"], outline["id"]))
+    parts = (about, elements, links)
+    return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+
+
+def documents_to_read(model: Model, docs: Docs, reached: pd.DataFrame) -> pd.DataFrame:
+    """The documents that name one of some elements, which have an `id` and a `depth`.
+
+    Those that are still in force come first, and among them the nearest.
+    """
+    links = document_links(model, docs).merge(reached[["id", "depth"]])
+    links = links.sort_values(["depth", "line"], kind="stable")
+    unsure = pd.Series(" (or a namesake)", links.index, "str").where(links["namesakes"] > 0, "")
+    links = links.assign(name=links["name"] + unsure).drop_duplicates(["uri", "name"])
+    rows = links.drop_duplicates("uri")
+    rows = rows.assign(
+        elements=look_up(rows["uri"], join_by(links["uri"], links["name"]), "text"),
+        is_withdrawn=rows["status"].isin(_WITHDRAWN),
+    ).sort_values(["is_withdrawn", "depth", "path"], ignore_index=True)
+    return rows[["title", "kind", "status", "depth", "elements", "path", "line", "uri"]]

@@ -1,0 +1,77 @@
+"""What a document says about itself: its front matter, its title and a decision's status."""
+
+import re
+from typing import Any
+
+import yaml
+
+from eamodel.errors import InputError
+
+_MAX_FRONT_MATTER = 20_000
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_HEADING = r"^[#=] +(.+)|^(\w.*)\n={3,}[ \t]*$"
+_TITLES = {
+    "openapi": r"""^\W{0,20}title"?[ \t]*:[ \t]*(.+)""",
+    "c4": rf"^[ \t]*title:?[ \t]+(.+)|{_HEADING}",
+}
+_TITLES["erd"] = _TITLES["c4"]
+_MARKUP = re.compile(r"~~[^~\n]*~~|\]\([^()\n]*\)|[*`\[\]]|\b_+|_+\b")
+_STATUS = r"status|statut|estado|stato"
+
+
+def split_front_matter(text: str) -> tuple[str, str]:
+    """The YAML between the lines of dashes that open a document, if any, and the rest."""
+    found = _FRONT_MATTER.match(text)
+    return (found[1], text[found.end() :]) if found else ("", text)
+
+
+def parse_front_matter(block: str) -> dict[str, Any]:
+    """Front matter, with every value as the text that its author typed."""
+    if len(block) > _MAX_FRONT_MATTER:
+        raise InputError(f"Its front matter has over {_MAX_FRONT_MATTER:,} characters.")
+    try:
+        # A few aliases can stand for more text than fits in memory.
+        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(block)):
+            raise InputError("Its front matter uses a YAML alias. Write the value out.")
+        values = yaml.load(block, yaml.BaseLoader) or {}
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(
+            "Its front matter is not valid YAML. Put quotes around a value that holds a colon."
+        ) from error
+    if not isinstance(values, dict):
+        raise InputError("Its front matter is not a list of keys and values.")
+    return values
+
+
+def about(kind: str, front_matter: dict[str, Any], body: str) -> dict[str, str]:
+    """A document's `title`, `description`, `status`, `superseded_by` and `date`, or blanks."""
+    stated = {
+        re.sub(r"[\W_]", "", key.lower()): value if isinstance(value, str) else _joined(value)
+        for key, value in front_matter.items()
+    }
+    heading = re.search(_TITLES.get(kind, _HEADING), body, re.MULTILINE)
+    title = heading[heading.lastindex or 0].strip("\"',# \t") if heading else ""
+    plain = _MARKUP.sub("", body) if kind == "adr" else ""
+    status = stated.get("status") or _labelled(_STATUS, plain)
+    successor = re.search(r"super[sc]eded by:? *(.+)", _MARKUP.sub("", status), re.IGNORECASE)
+    superseded_by = stated.get("supersededby") or (successor[1].strip(". ") if successor else "")
+    first_words = re.search(r"[^\W\d_]+(?: (?!(?:by|on|in|since|as)\b)[^\W\d_]+)?", status.lower())
+    return {
+        "title": stated.get("title") or title,
+        "description": stated.get("description", ""),
+        "status": "superseded" if superseded_by else first_words[0] if first_words else "",
+        "superseded_by": superseded_by,
+        "date": stated.get("date") or _labelled("date", plain).partition("\n")[0],
+    }
+
+
+def _joined(values: object) -> str:
+    return ", ".join(map(str, values)) if isinstance(values, list) else ""
+
+
+def _labelled(label: str, text: str) -> str:
+    """What follows "Status:", stands beside it in a table, or under it as a heading."""
+    inline = rf"^[-+|#> \t]{{0,9}}(?:{label})[ \t]*[:|][ \t]*(?!date\b)([^|\s][^|\n]*)"
+    section = rf"^[#= \t]{{0,9}}(?:{label}):?[ \t#]*\n(?:[-=]{{3,}}\n)?((?:(?![#=]).*\n?){{1,6}})"
+    found = re.search(f"{inline}|{section}", text, re.IGNORECASE | re.MULTILINE)
+    return (found[1] or found[2]).strip() if found else ""

@@ -1,0 +1,134 @@
+"""ea_get_package_tree, ea_list_elements and ea_list_diagrams."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from eamodel.analysis.folding import fold, fold_column
+from eamodel.mcp.compatible import shared
+from eamodel.mcp.compatible.shared import compatible_tool, facet
+from eamodel.mcp.paging import listed
+from eamodel.mcp.tool import Call, Id
+from eamodel.model import elements, packages, stored
+from eamodel.model.cache import derived
+from eamodel.model.model import Model
+from eamodel.model.row import positions_where
+from eamodel.model.vectors import Integers
+from eamodel.reports.json import Json
+
+MAX_DEPTH = 100
+
+
+@compatible_tool("list", 200)
+def ea_get_package_tree(
+    call: Call,
+    package_id: Annotated[Id, "List what is below this package. 0 gives the roots."] = 0,
+    depth: Annotated[float, Field(le=MAX_DEPTH), "How many levels to list."] = 1,
+) -> Json:
+    """Browse the package tree as EA's browser shows it, with the number of elements in each.
+
+    The counts are of packages at all levels. One whose parent came on an earlier page is listed
+    at the top, with its parentId.
+    """
+    if package_id:
+        shared.subject(call, "package", package_id)
+    model, tree = call.model, packages.children(call.model.snapshot)
+    found: list[tuple[int, int | None]] = []
+    waiting: list[tuple[int | None, int | None, int]] = [(package_id or None, None, 0)]
+    while waiting:
+        package, parent, level = waiting.pop()
+        if package is not None and level:
+            found.append((package, parent))
+        if level < math.ceil(depth):
+            waiting += [(child, package, level + 1) for child in reversed(tree.get(package, ()))]
+    answer = call.pager.window("packages", listed(found, lambda page: _nodes(model, page)))
+    answer["packages"] = _nested(answer["packages"])
+    if answer["truncated"]:
+        answer["message"] = "More packages follow. Call the continuation, or start lower down."
+    return answer | shared.meta("t_package t_object")
+
+
+def _nodes(model: Model, page: list[tuple[int, int | None]]) -> list[Json]:
+    records = stored.PACKAGES.by_id(model.snapshot, (id_ for id_, _ in page))
+    return [
+        {
+            **shared.renamed(records[id_], "id", "name", eaGuid="guid"),
+            "parentId": parent or 0,
+            "elementCount": len(_rows_in(model, id_)),
+        }
+        for id_, parent in page
+    ]
+
+
+def _nested(nodes: list[Json]) -> list[Json]:
+    by_id, top = {node["id"]: node for node in nodes}, []
+    for node in nodes:
+        if parent := by_id.get(node["parentId"]):
+            parent.setdefault("children", []).append(node)
+        else:
+            top.append(node)
+    return top
+
+
+def _rows_in(model: Model, package_id: int) -> Integers:
+    return positions_where(model.snapshot, elements.outline, "package_id", package_id)
+
+
+@compatible_tool("list", 50)
+def ea_list_elements(
+    call: Call,
+    package_id: Id,
+    object_type: Annotated[str | None, "Only this EA type, such as Class or UseCase."] = None,
+) -> Json:
+    """List the elements directly in one package, by type. Its subpackages are not entered."""
+    model = call.model
+    shared.subject(call, "package", package_id)
+    types, rows = facet(model, "outline", "type"), _rows_in(model, package_id)
+    rows = rows[types.having(object_type)[rows]]
+    keys = model.outline["type"].take(rows).str.lower().to_numpy()
+    ids = model.outline["id"].to_numpy()[rows[np.argsort(keys, kind="stable")]].tolist()
+
+    def described(page: list[int]) -> list[Json]:
+        records = stored.ELEMENTS.by_id(model.snapshot, page)
+        return [shared.element_row(records[id_]) for id_ in page]
+
+    answer = call.pager.window("elements", listed(ids, described))
+    if shared.needs_breakdown(call, len(rows)):
+        answer |= shared.breakdown(call, {"objectType": types.tally(rows)})
+    return answer | shared.meta("t_object")
+
+
+@derived
+def _diagram_names(model: Model) -> pd.Series:
+    return fold_column(model.diagrams["name"])
+
+
+@compatible_tool("list", 50)
+def ea_list_diagrams(
+    call: Call,
+    package_id: Annotated[Id | None, "Only the diagrams directly in this package."] = None,
+    diagram_type: Annotated[str | None, "EA's type: Logical, Use Case, Sequence, ..."] = None,
+    name_contains: Annotated[str | None, "Part of the name, in any case."] = None,
+) -> Json:
+    """List diagrams with their ids, for ea_get_diagram_elements and diagram_image."""
+    model = call.model
+    diagrams, types = model.diagrams, facet(model, "diagrams", "type")
+    wanted = types.having(diagram_type)
+    if package_id is not None:
+        shared.subject(call, "package", package_id)
+        wanted &= diagrams["package_id"].isin([package_id]).to_numpy(dtype=bool)
+    if name_contains is not None:
+        wanted &= _diagram_names(model).str.contains(fold(name_contains), regex=False).to_numpy()
+    ids = diagrams["id"].to_numpy()[wanted].tolist()
+
+    def described(page: list[int]) -> list[Json]:
+        records = stored.DIAGRAMS.by_id(model.snapshot, page)
+        return [shared.diagram_row(model, records[id_]) for id_ in page]
+
+    answer = call.pager.window("results", listed(ids, described))
+    if shared.needs_breakdown(call, len(ids)):
+        answer |= shared.breakdown(call, {"diagramType": types.tally(np.flatnonzero(wanted))})
+    return answer | shared.meta("t_diagram t_package")

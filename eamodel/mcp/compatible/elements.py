@@ -1,0 +1,116 @@
+"""ea_get_element and ea_get_scenarios."""
+
+from collections import defaultdict
+
+from eamodel.analysis.folding import fold
+from eamodel.mcp.compatible import shared
+from eamodel.mcp.compatible.shared import compatible_tool, renamed
+from eamodel.mcp.paging import listed
+from eamodel.mcp.tool import Call, Id
+from eamodel.model import stored
+from eamodel.model.model import Model
+from eamodel.model.stored import Record
+from eamodel.reports.json import Json
+
+_TABLES = (
+    "t_object t_package t_attribute t_operation t_operationparams t_diagramobjects t_diagram "
+    "t_objectconstraint"
+)
+_SCENARIO_ORDER = {"Basic Path": 0, "Alternate": 1, "Exception": 2}
+
+
+@compatible_tool("parts", 50)
+def ea_get_element(call: Call, element_id: Id) -> Json:
+    """Read one element by id: its notes, attributes, operations, tagged values and constraints.
+
+    Also lists the diagrams that show it. Its relationships come from ea_get_connectors, and the
+    steps of a use case from ea_get_scenarios.
+    """
+    model, snapshot = call.model, call.model.snapshot
+    element = shared.subject(call, "element", element_id)
+    attributes, operations, constraints = (
+        table.where(snapshot, element_id=[element_id])
+        for table in (stored.ATTRIBUTES, stored.OPERATIONS, stored.CONSTRAINTS)
+    )
+    pages, places = call.pager.parts(
+        {
+            "attributes": listed(attributes, lambda page: [_attribute(model, a) for a in page]),
+            "operations": listed(operations, lambda page: _operations(model, page)),
+            "diagrams": listed(_diagrams(model, element_id)),
+            "constraints": listed(
+                [renamed(one, "type", "notes", "status", name="text") for one in constraints]
+            ),
+            "tags": listed(stored.tags_of(snapshot, "element", element_id)),
+        }
+    )
+    answer = {
+        **shared.element_row(element),
+        "PackageName": shared.package_name(model, element["package_id"]),
+        **renamed(element, Package_ID="package_id", ParentID="parent_id", Note="notes"),
+        **renamed(element, Status="status", Author="author", Phase="phase"),
+        **renamed(element, CreatedDate="created", ModifiedDate="modified", Complexity="complexity"),
+        **pages,
+    }
+    for name in ("attributes", "operations"):
+        if place := places.get(name):
+            answer |= {
+                f"{name}Truncated": place["truncated"],
+                f"{name}Total": place["totalMatched"],
+            }
+    if "attributes" in places:
+        multiplicities = {one["multiplicity"] for one in attributes} - {None}
+        places["attributes"]["multiplicityIsUniform"] = len(multiplicities) <= 1
+    return answer | shared.meta(_TABLES, **places)
+
+
+def _feature(model: Model, kind: str, record: Record) -> Json:
+    keys = renamed(record, "id", "name", "stereotype", "notes", scope="visibility")
+    return keys | shared.identity(record) | shared.filled_tags(model, kind, record["id"])
+
+
+def _attribute(model: Model, record: Record) -> Json:
+    optional = {name: record[name] for name in ("multiplicity", "alias") if record[name]}
+    return _feature(model, "attribute", record) | renamed(record, "type", "default") | optional
+
+
+def _operations(model: Model, records: list[Record]) -> list[Json]:
+    parameters = defaultdict(list)
+    for one in stored.PARAMETERS.where(model.snapshot, operation_id=[r["id"] for r in records]):
+        parameters[one["operation_id"]].append(
+            renamed(one, "name", "type", "notes", kind="direction")
+        )
+    return [
+        _feature(model, "operation", record)
+        | {"returnType": record["type"], "parameters": parameters[record["id"]]}
+        for record in records
+    ]
+
+
+def _diagrams(model: Model, element_id: int) -> list[Json]:
+    placements = stored.PLACEMENTS.where(model.snapshot, element_id=[element_id])
+    ids = [one["diagram_id"] for one in sorted(placements, key=lambda one: one["id"] or 0)]
+    diagrams = stored.DIAGRAMS.by_id(model.snapshot, ids)
+    return [shared.diagram_row(model, diagrams[id_]) for id_ in ids if id_ in diagrams]
+
+
+@compatible_tool("list", 50)
+def ea_get_scenarios(call: Call, element_id: Id) -> Json:
+    """Read the scenarios of a use case, or of any element: the basic path, then the others.
+
+    A step's trigger is "1" if the actor takes it and "0" if the system does. Branches say at
+    which step they leave and where they rejoin.
+    """
+    shared.subject(call, "element", element_id)
+    records = stored.scenarios_of(call.model.snapshot, element_id)
+    records.sort(key=lambda one: (_SCENARIO_ORDER.get(one["type"], 3), fold(one["name"] or "")))
+    rows = listed([_scenario(record) for record in records])
+    return call.pager.window("scenarios", rows) | shared.meta("t_objectscenarios")
+
+
+def _scenario(record: Record) -> Json:
+    scenario = renamed(record, "name", "type", "notes", "context", eaGuid="guid")
+    scenario |= renamed(record, branchesAt="branches_at", rejoinsAt="rejoins_at")
+    scenario["steps"] = [{"stepNumber": n, **step} for n, step in enumerate(record["steps"], 1)]
+    if not record["is_readable"]:
+        scenario["warning"] = "Its steps are damaged in the model, and cannot be read."
+    return scenario

@@ -1,0 +1,166 @@
+"""Tools to find one's way in a model, which take names as well as ids."""
+
+from base64 import b64encode
+from typing import Annotated
+
+from mcp_types import ContentBlock, ImageContent, TextContent
+
+import eamodel as ea
+from eamodel.analysis.document_links import document_links
+from eamodel.analysis.query import query as run_query
+from eamodel.analysis.result import Result
+from eamodel.analysis.selection import is_substantial
+from eamodel.mcp import resources
+from eamodel.mcp.paging import framed, listed, to_text
+from eamodel.mcp.results import analysis, paged_tables
+from eamodel.mcp.tool import Call, Ref, tool
+from eamodel.mcp.workspace import NoModelError, Source
+from eamodel.model.vectors import look_up
+from eamodel.reports.json import Json, json_rows
+
+Package = Annotated[Ref | None, "Only this package and those below it: a name, path or id."]
+Element = Annotated[Ref, "A name, alias, path, GUID or id."]
+Types = Annotated[list[str] | None, "Only these types or stereotypes, such as UseCase."]
+
+#: Assistants shrink a picture whose longer side is beyond about this many pixels.
+_PICTURE_SIDE = 1600
+_ENDS = ("source", "target")
+_TAG = ["name", "value"]
+_CONNECTOR = ["id", "relationship", "name", "source", "source_id", "target", "target_id"]
+_OWNED = (
+    *("attributes", "operations", "scenarios", "steps", "constraints", "responsibilities"),
+    *("tests", "documents"),
+)
+
+
+@tool("list", reads_model=False)
+def list_sources(
+    call: Call, reload: Annotated[bool, "Read databases anew. Files are always current."] = False
+) -> Json:
+    """List the models that are served, each with its size and its modelling instructions.
+
+    Call it first. Other tools take a name from here as `model`, and use the first without one.
+    It also says which documents, code and other inputs the comparisons can use.
+    """
+    workspace = call.workspace
+    if workspace.docs is None:
+        workspace.source(None)
+    sources = listed(workspace.sources, lambda page: [_about(one, reload) for one in page])
+    inputs = {name: path.name for name, path in workspace.inputs.items()}
+    return call.pager.window("sources", sources) | {
+        "inputs": inputs,
+        "has_documents": workspace.docs is not None,
+    }
+
+
+def _about(source: Source, reload: bool) -> Json:
+    try:
+        model = source.model(anew=reload)
+    except NoModelError as error:
+        return {"name": source.label, "error": str(error)}
+    return {
+        "name": source.label,
+        "source": model.name,
+        "elements": int(is_substantial(model.outline).sum()),
+        "diagrams": len(model.diagrams),
+        "roots": [root.name for root in model.roots],
+        "instructions": resources.instructions(model),
+        "warnings": list(model.warnings),
+    }
+
+
+@tool("list", 200)
+def list_packages(call: Call, package: Package = None) -> Json:
+    """List packages at every level as flat paths, which the analyses take as `package`."""
+    model = call.model
+    sizes = model.outline.loc[is_substantial(model.outline), "package_id"].value_counts()
+    rows = model.packages.drop_duplicates("id").set_index("id").loc[model.package_ids(package)]
+    rows = rows[["path"]].assign(elements=sizes.reindex(rows.index, fill_value=0))
+    return call.pager.window("packages", framed(rows.reset_index()))
+
+
+@analysis
+def model_overview(call: Call, package: Package = None) -> Result:
+    """Count what a model or package holds. Use it to learn which types and notations occur."""
+    return ea.overview(call.model, package=package)
+
+
+@analysis
+def search_elements(
+    call: Call,
+    query: Annotated[str, 'Words and "quoted phrases", all of which must occur.'],
+    types: Types = None,
+    package: Package = None,
+) -> Result:
+    """Search elements, diagrams and the glossary at once, with suggestions for a misspelt word.
+
+    For elements alone, ea_search is quicker on a large model and helps to narrow many hits.
+    """
+    return ea.search(call.model, query, types=types, package=package)
+
+
+@tool("parts")
+def element_details(call: Call, element: Element) -> Json:
+    """Read all about one element by name, in one call.
+
+    Gives its notes, features, tags, relationships, diagrams, scenario steps, constraints,
+    internal requirements, tests, linked document, and the architecture documents that name it.
+    """
+    model = call.model
+    found = model.element(element)
+    connectors = found.connectors.to_frame()
+    ends = {end: look_up(connectors[f"{end}_id"], model.labels, "label") for end in _ENDS}
+    tags = model.tags
+    frames = {
+        name: frame[frame["element_id"] == found.id].drop(columns="element_id")
+        for name in _OWNED
+        for frame in [getattr(model, name)]
+    } | {
+        "tags": tags.loc[(tags["owner_kind"] == "element") & (tags["owner_id"] == found.id), _TAG],
+        "connectors": connectors.assign(**ends)[_CONNECTOR],
+        "diagrams": found.diagrams.to_frame()[["id", "name", "notation", "package"]],
+    }
+    if call.docs is not None:
+        links = document_links(model, call.docs)
+        frames["named_in"] = links[links["id"] == found.id].drop(columns=["id", "guid", "name"])
+    filled = {name: rows for name, rows in frames.items() if len(rows) or name == call.pager.part}
+    about = json_rows(model.elements, found.row_number, 1)[0]
+    return {"element": about, "tables": paged_tables(call, filled)}
+
+
+@analysis
+def run_sql(call: Call, query: Annotated[str, "One SELECT, in SQLite's dialect."]) -> Result:
+    """Run a read-only SQL query on EA's own t_* tables, for what no other tool answers.
+
+    ea_get_schema lists the tables and columns.
+    """
+    return run_query(call.model, query)
+
+
+@tool()
+def diagram_image(
+    call: Call,
+    diagram: Annotated[Ref, "A diagram's name, path, GUID or id."],
+    impact_of: Annotated[Ref | None, "Colour what a change to this element affects."] = None,
+) -> list[ContentBlock]:
+    """Show a diagram as a picture, laid out as in EA. For its text, use ea_get_diagram_elements."""
+    from eamodel.drawing.svg import size, to_png
+
+    found = call.model.diagram(diagram)
+    svg = found.svg(None if impact_of is None else ea.impact(call.model, impact_of))
+    png = to_png(svg, min(2, _PICTURE_SIDE / max(*size(svg), 1)))
+    return [
+        ImageContent(type="image", data=b64encode(png).decode(), mime_type="image/png"),
+        TextContent(type="text", text=to_text({"id": found.id, "path": found.path})),
+    ]
+
+
+TOOLS = (
+    list_sources,
+    list_packages,
+    model_overview,
+    search_elements,
+    element_details,
+    diagram_image,
+    run_sql,
+)

@@ -1,0 +1,207 @@
+"""Turn a typed function into a tool: its schema, its checked arguments and its paging."""
+
+import inspect
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, TypeVar, cast, get_type_hints
+
+from mcp_types import ContentBlock
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic.alias_generators import to_camel
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+from eamodel.errors import EAModelError, InputError
+from eamodel.inputs.docs import Docs
+from eamodel.mcp.paging import Pager
+from eamodel.mcp.workspace import Source, Workspace
+from eamodel.model.model import Model
+from eamodel.reports.json import Json
+
+Answer = Json | list[ContentBlock]
+Paging = Literal["none", "list", "parts"]
+Value = TypeVar("Value")
+
+#: A reference, as `Model.element` takes it. A number is an id.
+Ref = int | str
+Id = Annotated[int, Field(ge=-(2**53), le=2**53)]
+Positive = Annotated[int, Field(ge=1, le=2**31)]
+
+_PAGING = ("limit", "offset", "part", "state", "uncut")
+
+
+class RefusalError(EAModelError):
+    """An error with the `code` and the further keys that clients of a tool expect."""
+
+    def __init__(self, code: str, message: str, **details: object) -> None:
+        super().__init__(message)
+        self.code, self.details = code, details
+
+
+class Call:
+    """One call of a tool: its way to the workspace, and the page that it asks for."""
+
+    def __init__(self, tool: "Tool", workspace: Workspace, given: Json, checked: Json) -> None:
+        self.tool, self.workspace, self.given, self._checked = tool, workspace, given, checked
+        self._versions: set[int] = set()
+        self._kept_state: str | None = None
+        limit = checked.get("limit", tool.limit)
+        offset, part = checked.get("offset", 0), checked.get("part")
+        self.pager = Pager(limit, offset, part, limit <= tool.limit, self.again)
+
+    @cached_property
+    def source(self) -> Source:
+        """The source that the call is about."""
+        return self.workspace.source(self._checked.get("model"))
+
+    @cached_property
+    def model(self) -> Model:
+        """That source's model, in one state throughout the call."""
+        return self.model_of(self.source)
+
+    def model_of(self, source: Source) -> Model:
+        """Any source's model."""
+        model = source.model()
+        self._versions.add(source.watched.version)
+        return model
+
+    @cached_property
+    def docs(self) -> Docs | None:
+        """The documents, if the user named a folder of them."""
+        if self.workspace.docs is None:
+            return None
+        docs = self.workspace.docs.get()
+        self._versions.add(self.workspace.docs.version)
+        return docs
+
+    @property
+    def state(self) -> str:
+        """Names the state of all that the call has read."""
+        return self._kept_state or f"{zlib.crc32(repr(sorted(self._versions)).encode()):08x}"
+
+    def once(self, compute: Callable[[], Value]) -> Value:
+        """Compute for a first page, and keep the latest value for the pages that continue it."""
+        own = {name: value for name, value in self._checked.items() if name not in _PAGING}
+        question, state = (self.tool, own), self._checked.get("state")
+        key, value = self.workspace.latest
+        if key == (question, state):
+            self._kept_state = state
+        else:
+            value = compute()
+            self.workspace.latest = (question, self.state), value
+        return cast("Value", value)
+
+    def again(self, **changes: object) -> Json:
+        """This call with other arguments, to be made while what it read is unchanged."""
+        return {"tool": self.tool.name, "arguments": {**self.given, "state": self.state, **changes}}
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    """A function whose docstring and annotations tell an assistant how to call it."""
+
+    function: Callable[..., Answer]
+    limit: int
+    paging: Paging
+    reads_model: bool
+    is_camel_case: bool
+
+    @property
+    def name(self) -> str:
+        """The function's name."""
+        return self.function.__name__
+
+    @property
+    def description(self) -> str:
+        """The function's docstring, as one paragraph."""
+        return " ".join((self.function.__doc__ or "").split())
+
+    @cached_property
+    def _own(self) -> dict[str, Any]:
+        """The function's parameters. A plain string in an annotation is its description."""
+        hints = get_type_hints(self.function, include_extras=True)
+        _, *parameters = inspect.signature(self.function).parameters.values()
+        fields = {}
+        for one in parameters:
+            notes = getattr(hints[one.name], "__metadata__", ())
+            text = next((note for note in notes if isinstance(note, str)), None)
+            default = ... if one.default is one.empty else one.default
+            fields[one.name] = (hints[one.name], Field(default, description=text))
+        return fields
+
+    @cached_property
+    def _arguments(self) -> type[BaseModel]:
+        shared: dict[str, Any] = {"uncut": (bool, False)}
+        if self.reads_model:
+            shared["model"] = (str | None, Field(None, description="A name from list_sources."))
+        if self.paging != "none":
+            shared["limit"] = (Annotated[int, Field(ge=1)], self.limit)
+            shared["offset"] = (Annotated[int, Field(ge=0)], 0)
+            shared["state"] = (str | None, Field(None, description="Only from a continuation."))
+        if self.paging == "parts":
+            shared["part"] = (str | None, Field(None, description="Send only this list."))
+        config = ConfigDict(
+            extra="forbid",
+            allow_inf_nan=False,
+            alias_generator=to_camel if self.is_camel_case else None,
+        )
+        return create_model(self.name, __config__=config, **self._own, **shared)
+
+    def schema(self) -> Json:
+        """The JSON schema of the arguments."""
+        schema = self._arguments.model_json_schema(schema_generator=_PlainSchema)
+        del schema["title"]
+        return schema
+
+    def run(self, workspace: Workspace, arguments: Mapping[str, Any]) -> Answer:
+        """Check the arguments and answer. A null or an empty text counts as left out."""
+        given = {name: value for name, value in arguments.items() if value not in (None, "")}
+        try:
+            checked = dict(self._arguments.model_validate(given))
+        except ValidationError as error:
+            raise InputError(self._complaint(error)) from None
+        call = Call(self, workspace, given, checked)
+        answer = self.function(call, **{name: checked[name] for name in self._own})
+        if checked.get("state") not in (None, call.state):
+            raise RefusalError(
+                "changed",
+                "The source has changed since the page before, so rows may have moved. "
+                "Start again, without offset and state.",
+            )
+        if isinstance(answer, dict) and self.reads_model and len(workspace.sources) > 1:
+            return {"model": call.source.label, **answer}
+        return answer
+
+    def _complaint(self, error: ValidationError) -> str:
+        faults = {str(one["loc"][0] if one["loc"] else ""): one["msg"] for one in error.errors()}
+        listing = "; ".join(f"{name}: {fault}" for name, fault in faults.items())
+        return (
+            f"{self.name} cannot use {listing}. It takes {', '.join(self.schema()['properties'])}."
+        )
+
+
+def tool(
+    paging: Paging = "none", limit: int = 25, *, reads_model: bool = True, camel_case: bool = False
+) -> Callable[[Callable[..., Answer]], Tool]:
+    """Make a tool of a function that takes a `Call` and then its own arguments."""
+    return lambda function: Tool(function, limit, paging, reads_model, camel_case)
+
+
+class _PlainSchema(GenerateJsonSchema):
+    """Leaves out titles, nulls and technical bounds: each assistant reads every schema."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def nullable_schema(self, schema: Any) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> JsonSchemaValue:
+        if schema.get("default") in (None, ()):
+            return self.generate_inner(schema["schema"])
+        return super().default_schema(schema)
+
+    def int_schema(self, schema: Any) -> JsonSchemaValue:
+        full = super().int_schema(schema)
+        return {key: value for key, value in full.items() if key == "type" or abs(value) < 2**31}
