@@ -121,9 +121,10 @@ def test_pdf_has_bookmarks_contents_with_page_numbers_and_repeating_headers(tmp_
     assert all("Name" in text for text in texts if "Row0" in text)
 
 
-def test_pdf_says_when_its_font_lacks_characters(tmp_path):
+@pytest.mark.parametrize("name", ["注文", "הזמנה"])
+def test_pdf_says_when_it_cannot_print_characters(tmp_path, name):
     with pytest.warns(UserWarning, match="do not print"):
-        path = ea.report(tmp_path / "r.pdf", pd.DataFrame({"name": ["注文"]}))
+        path = ea.report(tmp_path / "r.pdf", pd.DataFrame({"name": [name]}))
     assert "A Word or HTML report shows them." in text_of(path)
 
 

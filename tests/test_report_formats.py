@@ -11,6 +11,7 @@ import pytest
 
 import eamodel as ea
 from eamodel.analysis.blocks import Facts, Matrix, Section, Table, Text
+from eamodel.analysis.query import query
 from eamodel.reports import excel
 from eamodel.reports.json import json_rows, result_json
 from eamodel.reports.markdown import markdown_text
@@ -287,3 +288,8 @@ ODD_ITEMS = [
 @pytest.mark.parametrize("extension", FORMATS)
 def test_odd_and_empty_items_are_written(tmp_path, extension):
     assert "Last" in text_of(ea.report(tmp_path / f"r{extension}", *ODD_ITEMS, "Last"))
+
+
+def test_a_document_keeps_the_ids_that_a_query_asked_for(shop):
+    result = query(shop, "SELECT Name, ea_guid FROM t_object WHERE Name = 'Address'")
+    assert shop.element("Address").guid in markdown_text(result)

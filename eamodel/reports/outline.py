@@ -169,11 +169,12 @@ def _fits_as_grid(matrix: Matrix, room: Room) -> bool:
 
 
 def _readable_columns(table: Table) -> list[str]:
-    """The brief columns. Where a table names none, all but the keys that only programs need."""
+    """The brief columns. Where a table names none, all but the ids that it gave no heading."""
     names = table.frame.columns.tolist()
     if table.brief:
         return [name for name in table.brief if name in names] or names
-    return [name for name in names if name.rpartition("_")[2] not in ("id", "guid")] or names
+    keys = {name for name in names if name.rpartition("_")[2] in ("id", "guid")}
+    return [name for name in names if name not in keys or name in table.labels] or names
 
 
 def _grid(table: Table, columns: list[str], room: Room, scope: str) -> Grid:

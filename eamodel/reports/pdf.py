@@ -246,8 +246,8 @@ def write(draft: Path, contents: Contents, path: Path) -> None:
         story += _kept_with_next(one for piece in pieces for one in setter.flowables(piece, *space))
     if setter.missing:
         notice = (
-            f"{len(setter.missing):,} different characters, as of Chinese or Japanese, are not in "
-            "this document's font and do not print. A Word or HTML report shows them."
+            "Some characters, as of Chinese, Japanese, Arabic or Hebrew, do not print properly in "
+            "this PDF. A Word or HTML report shows them."
         )
         warnings.warn(notice, stacklevel=3)
         story.insert(2, platypus.Paragraph(notice, _PARAGRAPHS["warning"]))

@@ -2,6 +2,7 @@
 
 import io
 from functools import cache
+from unicodedata import bidirectional
 
 from reportlab import platypus, rl_config
 from reportlab.lib.pagesizes import A4, landscape
@@ -30,12 +31,13 @@ rl_config.useA85 = 0
 
 @cache
 def load_font() -> frozenset[str]:
-    """Register the font, and give the characters that it has."""
+    """Register the font, and give the characters that print well: none that run right to left."""
     faces = [TTFont(name, file) for name, file in zip(_FACES, fonts.font_files(), strict=True)]
     for face in faces:
         pdfmetrics.registerFont(face)
     pdfmetrics.registerFontFamily(FONT, *_FACES)
-    return frozenset(map(chr, faces[0].face.charToGlyph)) | set("\n\r\t")
+    characters = [*map(chr, faces[0].face.charToGlyph), *"\n\r\t"]
+    return frozenset(one for one in characters if bidirectional(one) not in ("R", "AL"))
 
 
 class Turned(Flowable):

@@ -21,7 +21,7 @@ from eamodel.reports.values import as_text, is_quantity
 
 MAX_CELL = 32_767
 CUT_MARK = " … [cut: Excel holds no more in a cell]"
-CELLS_PER_CHUNK = 100_000
+CELLS_PER_CHUNK = 40_000
 LINE_POINTS, MAX_ROW_POINTS = 15, 409
 
 _MIN_ROWS_PER_CHUNK = 2_000

@@ -222,7 +222,8 @@ def _scenario(steps: list[Record]) -> Iterator[Block]:
     first = steps[0]
     places = (("at", first["branches_at"]), ("rejoins at", first["rejoins_at"]))
     place = ", ".join(f"{word} {step}" for word, step in places if step)
-    title = f"{first['type']}: {first['scenario']}" + f" ({place})" * bool(place)
+    name = ": ".join(filter(None, dict.fromkeys([first["type"], first["scenario"]])))
+    title = f"{name} ({place})" if place else name
     if first["number"] is None:
         yield from _table("steps", [{"notes": first["notes"] or "No steps."}], ("notes",), title)
     else:

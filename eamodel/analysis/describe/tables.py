@@ -152,6 +152,7 @@ def _operations(model: Model) -> pd.DataFrame:
 
 def _constraints(model: Model) -> pd.DataFrame:
     rows = model.constraints
+    rows = rows.sort_values("type", key=lambda types: types == "Post-condition", kind="stable")
     attribute, operation = (
         look_up(rows["owner_id"].where(rows["owner_kind"] == kind), features, "name")
         for kind, features in (("attribute", model.attributes), ("operation", model.operations))
