@@ -287,7 +287,7 @@ def test_the_tabs_hand_over_to_each_other(chain):
     app.tab.value = "estimate"
     assert "no change to estimate yet" in text(app)
     app.tab.value = "browse"
-    click(app, "Show the impact")
+    click(app, "Show its impact")
     app.impact.depth.value = 1
     assert app.estimate.code == 'ea.estimate(ea.impact(model, "A", depth=1))'
     app.impact.explain(chain.element("B").id)

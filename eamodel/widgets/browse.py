@@ -164,7 +164,7 @@ class Browser(Tab):
 
     def _draw_card(self, place: Place) -> None:
         has_impact = self._on_impact and not isinstance(place, Diagram)
-        impact = button("ea-button", "Show the impact of a change", action=("impact",))
+        impact = button("ea-button", "Show its impact", action=("impact",))
         body = cards.body(self._blocks, self._limits)
         content = cards.heading(place), impact if has_impact else None, body
         self.card.show(tag("div.ea-scroll.ea-card", content, data_page=self._step))

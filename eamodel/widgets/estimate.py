@@ -25,8 +25,8 @@ from eamodel.widgets.tab import Tab
 _SHARES = ("tests", "analysis", "documentation", "risk_buffer")
 _FACTORS = {
     "hours_per_day": "Hours in a day",
-    "medium": "Medium complexity ×",
-    "difficult": "Difficult complexity ×",
+    "medium": "If medium ×",
+    "difficult": "If difficult ×",
     "optimistic": "Best case ×",
     "pessimistic": "Worst case ×",
     "correlation": "Correlation",

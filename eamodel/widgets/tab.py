@@ -136,6 +136,7 @@ class Tab(w.Box):
 
 
 def _unused_path(title: str) -> Path:
+    title = re.sub(r"\.(?:qea|eap)x?\b", "", title)
     stem = " ".join(re.sub(r"[^\w\-(), ]", " ", title).split())[:_NAME_CHARACTERS].strip()
     names = itertools.chain([stem], (f"{stem} ({number})" for number in itertools.count(2)))
     return next(path for name in names if not (path := Path(f"{name}.xlsx")).exists())

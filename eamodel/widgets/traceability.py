@@ -1,5 +1,6 @@
 """The traceability explorer."""
 
+import itertools
 import warnings
 
 import ipywidgets as w
@@ -12,6 +13,7 @@ from eamodel.analysis.trace import trace
 from eamodel.inputs.requirements import read_requirements
 from eamodel.model.model import Model, PackageRef
 from eamodel.model.objects import Package
+from eamodel.model.vectors import look_up
 from eamodel.widgets.analysis_tab import CHART, AnalysisTab
 from eamodel.widgets.parts import controls, pieces
 from eamodel.widgets.parts.calls import Call, Given, reference
@@ -35,8 +37,8 @@ _DOCUMENTS = (
     ".reqif",
     ".reqifz",
 )
-_USUAL_ROWS = ("Requirement", "UseCase", "BusinessProcess")
-_USUAL_COLUMNS = ("UseCase", "Component", "ApplicationComponent", "Class")
+_USUAL_ROWS = ("Requirement", "UseCase", "BusinessProcess", "ApplicationService")
+_USUAL_COLUMNS = ("UseCase", "Component", "ApplicationComponent", "Class", "Actor")
 _SHORT_LABELS = {"unexplained": "Without a requirement", "by_package": "By package"}
 
 
@@ -72,14 +74,13 @@ class TraceabilityExplorer(AnalysisTab):
         package: PackageRef | None = None,
     ) -> None:
         super().__init__(model)
-        counts = model.outline.loc[is_substantial(model.outline), "kind"].value_counts()
-        counts = counts[counts.index != ""]
+        present = set(model.outline.loc[is_substantial(model.outline), "kind"].unique()) - {""}
         given = (
             None
             if requirements is None
             else File("(as given)", Given(requirements, "requirements"))
         )
-        first = "document" if given else "coverage" if "Requirement" in counts else "matrix"
+        first = "document" if given else "coverage" if "Requirement" in present else "matrix"
         self.mode = controls.segments("", _MODES, first)
         self.package = PackagePicker(model, "Package", "The whole model", package)
         sample = self._sample_file("requirements")
@@ -89,11 +90,8 @@ class TraceabilityExplorer(AnalysisTab):
         saved = {name: name for name in model.matrix_profiles["name"]}
         self.profile = controls.choice("Saved matrix", {"None": "", **saved}, "")
         set_visible(self.profile, bool(saved))
-        kinds = {"Any type": "", **{kind: kind for kind in sorted(counts.index)}}
-        down = next((k for k in (*_USUAL_ROWS, *counts.index) if k in counts), "")
-        across = next(
-            (k for k in (*_USUAL_COLUMNS, *counts.index) if k in counts and k != down), down
-        )
+        kinds = {"Any type": "", **{kind: kind for kind in sorted(present)}}
+        down, across = _first_sides(model, sorted(present))
         self.rows = controls.choice("Rows", kinds, down)
         self.columns = controls.choice("Columns", kinds, across)
         self.row_package = PackagePicker(model, "", "In any package")
@@ -196,6 +194,16 @@ class TraceabilityExplorer(AnalysisTab):
             parts or tag("p", "Nothing realizes or verifies it."),
             about=self._element(row["id"]),
         )
+
+
+def _first_sides(model: Model, kinds: list[str]) -> tuple[str, str]:
+    """Two types to open on: a usual pair that is related, or else the most related one."""
+    ends = model.dependencies[["supplier_id", "dependent_id"]]
+    ends = ends.apply(lambda ids: look_up(ids, model.outline, "kind"))
+    related = ends[ends.isin(kinds).all(axis=1)].value_counts().index.tolist()
+    usual = itertools.product(_USUAL_ROWS, _USUAL_COLUMNS)
+    pairs = [*(pair for pair in usual if pair in related or pair[::-1] in related), *related]
+    return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0] if pairs else ("", ""))
 
 
 def _side(model: Model, kind: str, package: Package | None) -> str | dict[str, str | int]:

@@ -28,7 +28,7 @@ _LISTS = {
 def kind_name(place: Place) -> str:
     """What an analyst calls it."""
     if isinstance(place, Diagram):
-        return f"{place.notation} diagram"
+        return " ".join([*dict.fromkeys(place.notation.split("::")), "diagram"]).strip()
     return place.kind if isinstance(place, Element) else "Package"
 
 
@@ -91,6 +91,7 @@ def _rows(table: Table, limit: int) -> Content:
                 tag("span", row[name] or "(unnamed)"),
                 tag("small", row.get(detail)),
                 action=("go", target, row["id"]),
+                title=row[name],
             )
             for row in rows.to_dict("records")
         )

@@ -1,7 +1,9 @@
 // Pans and zooms an SVG picture, and reports clicks on its shapes.
 
 const MARGIN = 14;
-const LARGEST_FIT = 1.25;
+const LARGEST_FIT = 1.1;
+const UNREADABLE = 0.4;
+const READABLE = 0.8;
 const DRAG_PIXELS = 4;
 const SHAPES = "[data-element-id], [data-box]";
 
@@ -71,9 +73,17 @@ function render({ model, el }) {
     model.get("marked").forEach((id) => {
       picture.querySelectorAll(`[data-element-id="${id}"]`).forEach(outline);
     });
-    const inner = picture.querySelector(".mark")?.getBoundingClientRect();
-    if (!inner) return;
+    const marked = picture.querySelector(".mark");
+    if (marked && stage.clientWidth) bringIntoView(marked);
+  }
+
+  function bringIntoView(marked) {
     const outer = stage.getBoundingClientRect();
+    if (isFitted && view.scale < UNREADABLE) {
+      const { x, y, width, height } = marked.getBoundingClientRect();
+      zoom(READABLE / view.scale, x + width / 2 - outer.x, y + height / 2 - outer.y);
+    }
+    const inner = marked.getBoundingClientRect();
     const dx = shiftInto(inner.left, inner.right, outer.left, outer.right);
     const dy = shiftInto(inner.top, inner.bottom, outer.top, outer.bottom);
     move({ ...view, x: view.x + dx, y: view.y + dy }, isFitted);

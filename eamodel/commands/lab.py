@@ -1,0 +1,149 @@
+"""Open JupyterLab on a starter notebook for a model or, without a model, on the tour.
+
+A notebook that is already there is never overwritten, and no password is written into one.
+"""
+
+import itertools
+import json
+import os
+import re
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from eamodel.commands import _shared
+from eamodel.errors import InputError, OutputError, needs_extra
+
+TOUR_FOLDER = "eamodel-tour"
+
+_INTRODUCTION = """\
+# Explore the model
+
+Choose **Run > Run All Cells** in the menu, and then click around.
+
+Under each answer stands the line of Python that gives it. Paste that into a new cell to keep it."""
+_PASSWORD_NOTE = """
+
+No password is kept here. If the server asks for one, start this notebook with `eamodel lab` \
+again, or set the environment variable `EAMODEL_PASSWORD`."""
+
+
+class _Starter(NamedTuple):
+    name: str
+    call: str
+    note: str = ""
+
+
+def configure(parser: ArgumentParser) -> None:
+    """Add this job's arguments."""
+    _shared.add_model(parser)
+    add = parser.add_argument
+    add("--folder", type=Path, default=Path(), help="where notebooks are kept (the current one)")
+    add("--port", type=_shared.count, help="the port for JupyterLab")
+    add("--no-browser", action="store_true", help="print the address instead of opening it")
+
+
+def run(options: Namespace) -> None:
+    """Do the job."""
+    with needs_extra("lab", "eamodel lab"):
+        from jupyterlab.labapp import LabApp
+
+    starter: _Starter | None
+    if options.sample:
+        starter = _Starter(_shared.load_model(options).name, "ea.sample()")
+    else:
+        starter = None if options.model is None else _starter(options)
+    folder = options.folder.expanduser().resolve()
+    try:
+        notebook = _write_starter(folder, starter) if starter else _copy_tour(folder / TOUR_FOLDER)
+    except OSError as error:
+        raise OutputError(
+            f"A notebook cannot be written in {folder}: {error.strerror}. "
+            "Name another place with --folder."
+        ) from error
+    print(f"Opening {notebook}. Press Ctrl+C twice to stop.", flush=True)
+    arguments = [str(notebook), f"--ServerApp.root_dir={folder}"]
+    arguments += ["--no-browser"] * options.no_browser
+    arguments += [] if options.port is None else [f"--port={options.port}"]
+    LabApp.launch_instance(arguments)
+
+
+def _copy_tour(folder: Path) -> Path:
+    """Add the notebooks that the folder lacks, and return the first."""
+    package = Path(__file__).parents[1]
+    # A wheel holds them inside the package, and a clone beside it.
+    home = (
+        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+    )
+    notebooks = sorted(home.glob("*.ipynb"))
+    if not notebooks:
+        raise InputError("This installation lacks the tour. Try: eamodel lab --sample")
+    folder.mkdir(parents=True, exist_ok=True)
+    for notebook in notebooks:
+        with suppress(FileExistsError), (folder / notebook.name).open("xb") as copy:
+            copy.write(notebook.read_bytes())
+    return folder / notebooks[0].name
+
+
+def _starter(options: Namespace) -> _Starter:
+    """How a notebook loads the model. A server's password goes into the environment instead."""
+    import sqlalchemy as sa
+
+    from eamodel.sources import urls
+    from eamodel.sources.routing import place_of
+
+    place, note = place_of(options.model), ""
+    if isinstance(place, sa.URL):
+        urls.system_of(place)
+        bare = place._replace(password=None)
+        if urls.passwords_in(bare):
+            raise InputError(
+                "An option of this URL may hold a secret, which does not belong in a notebook. "
+                f"Leave it out, and put the password in {urls.PASSWORD_VARIABLE}."
+            )
+        if place.password:
+            os.environ[urls.PASSWORD_VARIABLE] = place.password
+        name, source = f"{place.database or place.host}.server", bare.render_as_string()
+        note = _PASSWORD_NOTE if place.username else ""
+    else:
+        name = _shared.load_model(options).name
+        # A folder goes on meaning its newest model.
+        given = Path(options.model).expanduser()
+        source = (given if given.is_dir() else Path(str(place))).resolve().as_posix()
+    settings = {"schema": options.schema, "encoding": options.model_encoding}
+    settings["timeout"] = None if options.timeout == 15 else options.timeout
+    words = [repr(source), *(f"{key}={value!r}" for key, value in settings.items() if value)]
+    return _Starter(name, f"ea.load({', '.join(words)})", note)
+
+
+def _write_starter(folder: Path, starter: _Starter) -> Path:
+    """The notebook that was made for this model before, or else a new one."""
+    import nbformat
+
+    notebook = nbformat.v4.new_notebook(
+        cells=[
+            nbformat.v4.new_markdown_cell(_INTRODUCTION + starter.note),
+            nbformat.v4.new_code_cell(f"import eamodel as ea\n\nmodel = {starter.call}"),
+            nbformat.v4.new_code_cell("ea.explore(model)"),
+        ],
+        metadata={
+            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+            "eamodel": starter.call,
+        },
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    stem = re.sub(r"[^\w\- ]+", "-", starter.name.rpartition(".")[0]).strip("- ") or "model"
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    paths = (folder / f"{name}.ipynb" for name in names)
+    path = next(one for one in paths if not one.exists() or _was_made_for(one, starter))
+    with suppress(FileExistsError), path.open("x", encoding="utf-8") as file:
+        nbformat.write(notebook, file)
+    return path
+
+
+def _was_made_for(path: Path, starter: _Starter) -> bool:
+    try:
+        return bool(json.loads(path.read_bytes())["metadata"]["eamodel"] == starter.call)
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
