@@ -199,6 +199,8 @@ def test_a_confirmed_rename_counts_as_one_change_until_it_is_undone(shop):
     explorer.view.value = "renames"
     assert status() == "new"
     click(explorer.renames, "Confirm")
+    explorer.mode.value = "versions"
+    explorer.mode.value = "packages"
     assert status() == "changed"
     click(explorer.renames, "Undo")
     assert status() == "new"

@@ -31,6 +31,9 @@ _SIDES = ("before", "after")
 _MAX_CHANGES = 200
 _PAGE_RENAMES = 25
 
+#: Rows of a gap's `renames`, by their two GUIDs.
+_Renames = dict[tuple[str, str], Record]
+
 
 class GapExplorer(AnalysisTab):
     """Compare two versions of a model, or two of its packages.
@@ -58,9 +61,8 @@ class GapExplorer(AnalysisTab):
         model = before.model if isinstance(before, Package) else before
         super().__init__(model)
         old, new = (side if isinstance(side, Package) else None for side in (before, after))
-        if after is not None and not (
-            new.model is model if old and new else not old and isinstance(after, Model)
-        ):
+        are_models = isinstance(before, Model) and isinstance(after, Model)
+        if not (after is None or are_models or (old and new and new.model is model)):
             raise InputError("Give two models, or two packages of one model.")
         other = File(after.name, Given(after, "other")) if isinstance(after, Model) else None
         modes = {"Two versions": "versions", "Two packages": "packages"}
@@ -78,10 +80,9 @@ class GapExplorer(AnalysisTab):
         )
         shapes = (self._guarded(partial(self._explain_shape, side)) for side in _SIDES)
         self.diagrams = Gallery(self._guarded, [Viewer(element=explain) for explain in shapes])
-        self._confirmed: dict[tuple[str, str], Record] = {}
+        self._confirmed: _Renames = {}
+        self._confirmed_by_sides: dict[tuple[object, ...], _Renames] = {}
         sides = self.mode, self.other, self.other_is, self.before, self.after
-        for control in sides:
-            control.observe(lambda _: self._confirmed.clear(), "value")
         self._watch(*sides)
         self._watch_filters(self.status)
         self._arrange(*sides, self.status, stage=(self.renames, self.diagrams))
@@ -116,13 +117,16 @@ class GapExplorer(AnalysisTab):
         if by_version:
             if self.other.value is None:
                 return "Choose another version of this model, or compare two of its packages."
-            sides = [model, self.other.value.content][
-                :: 1 if self.other_is.value == "after" else -1
-            ]
+            other = self.other.value.content
+            sides = [model, other] if self.other_is.value == "after" else [other, model]
+            compared = self.other.value.name, self.other_is.value
         elif self.before.value is None or self.after.value is None:
             return "Choose the two packages to compare."
         else:
             sides = [look_up_call(model, picker.value) for picker in (self.before, self.after)]
+            compared = self.before.value, self.after.value
+        # Confirmations are the user's work, so they outlast a look at another comparison.
+        self._confirmed = self._confirmed_by_sides.setdefault(compared, {})
         return Call(gap, *sides, pairs=dict(iter(self._confirmed)) or None)
 
     def _answered(self) -> None:

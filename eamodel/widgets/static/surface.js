@@ -22,7 +22,9 @@ function render({ model, el }) {
     el.innerHTML = model.get("html");
     if (place && pane()?.dataset.page === place.page) pane().scrollTo(place.left, place.top);
     if (pane() && current() && current().dataset.action !== wasCurrent) reveal(pane(), current());
-    actions().find((one) => one.dataset.action === focused)?.focus({ preventScroll: true });
+    actions()
+      .find((one) => one.dataset.action === focused)
+      ?.focus({ preventScroll: true });
   }
 
   async function copy(button) {

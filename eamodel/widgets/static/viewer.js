@@ -130,7 +130,9 @@ function render({ model, el }) {
     { passive: false },
   );
   el.querySelectorAll("button").forEach((button) => {
-    button.addEventListener("click", () => (button.dataset.zoom ? zoom(button.dataset.zoom) : fit()));
+    button.addEventListener("click", () =>
+      button.dataset.zoom ? zoom(button.dataset.zoom) : fit(),
+    );
   });
 
   // Nothing can be measured before the picture is on the page.
