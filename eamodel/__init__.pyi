@@ -30,6 +30,7 @@ from .inputs.accepted import read_accepted as read_accepted
 from .inputs.cmdb import read_cmdb as read_cmdb
 from .inputs.code import read_code as read_code
 from .inputs.docs import read_docs as read_docs
+from .inputs.norms import Norms as Norms
 from .inputs.norms import read_norms as read_norms
 from .inputs.requirements import read_requirements as read_requirements
 from .inputs.rules import Rules as Rules
@@ -48,4 +49,3 @@ from .reports.junit import write_junit as write_junit
 from .reports.report import report as report
 from .reports.rules import write_rules as write_rules
 from .widgets.explorer import explore as explore
-from .inputs.norms import Norms as Norms

@@ -13,7 +13,7 @@ from eamodel import commands
 from eamodel.errors import EAModelError
 from eamodel.sources.passwords import may_hold_password, without
 
-DONE, FINDINGS, FAILED = 0, 1, 2
+DONE, FAILED = 0, 2
 _INTERRUPTED = 130
 
 

@@ -242,3 +242,52 @@ class TestRealModels:
             "Coworker Management Component",
             "Desktop Application",
         }
+
+
+def test_rows_to_start_from_are_known_by_their_guid_not_by_an_id_of_another_frame(shop, next_shop):
+    order = shop.elements.query("name == 'Order' and type == 'Class'")
+    for rows in (order, order.iloc[0], next(order.itertuples())):
+        assert ea.impact(next_shop, rows).title == "Impact of changing Order"
+    assert ea.impact(shop, shop.packages.query("name == 'Domain'")).title.endswith("package Domain")
+    with pytest.raises(ea.EAModelError):
+        ea.impact(shop, shop.diagrams.head(1))
+
+
+def test_a_connector_type_of_eas_follows_every_connector_of_that_type(b, built):
+    part = b.element("Part")
+    b.connect(part, b.element("Whole"), "Aggregation", SubType="Strong")
+    b.connect(b.element("Tracer"), part, "Abstraction", stereotype="trace")
+    b.connect(b.element("Other tracer"), part, "Dependency", stereotype="trace")
+    model = built(b)
+    assert depths(ea.impact(model, "Part", relationships="Aggregation")) == {"Whole": 1}
+    assert depths(ea.impact(model, "Part", relationships="Dependency")) == {"Other tracer": 1}
+
+
+def test_a_type_name_counts_in_any_case_and_a_repeated_one_gets_a_warning(b, built):
+    first, customer = b.element("Address"), b.element("Customer")
+    b.element("Address"), b.element("Amount")
+    b.attribute(customer, "home", "Address")
+    b.attribute(customer, "credit", "amount")
+    model = built(b)
+    assert depths(ea.impact(model, "Amount")) == {"Customer": 1}
+    assert "several elements have (Address)" in ea.impact(model, first.id).warnings[0]
+
+
+def test_a_feature_and_a_path_that_read_alike_are_ambiguous(b, built):
+    folder = b.package("Order")
+    b.attribute(b.element("Order", package=folder), "status")
+    b.element("Status", package=folder)
+    with pytest.raises(ea.AmbiguousError):
+        ea.impact(built(b), "Order.status")
+
+
+def test_a_path_in_place_of_a_model_and_an_empty_filter_are_refused(shop):
+    with pytest.raises(ea.InputError, match=r"ea\.load"):
+        ea.impact("shop.qea", "Order")
+    for mistake in (
+        {"relationships": []},
+        {"types": []},
+        {"relationships": "tag", "implicit": False},
+    ):
+        with pytest.raises(ea.InputError):
+            ea.impact(shop, "Order", **mistake)

@@ -116,7 +116,9 @@ def test_signs_that_all_code_pages_share_need_no_option(tmp_path, real):
 
 
 def test_a_code_page_that_does_not_fit_is_refused():
-    with pytest.raises(ea.SourceError, match=r"(?s)is not in utf-8.*cp1250"):
+    with pytest.raises(
+        ea.SourceError, match=r"(?s)is not in utf-8.*cp1250 +Central European +Książk"
+    ):
         ea.load(model_path(POLISH), encoding="utf-8")
 
 

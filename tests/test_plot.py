@@ -24,12 +24,12 @@ def test_the_impact_graph_shows_model_text_as_text_and_boxes_carry_their_ids(b, 
 
 
 def test_a_large_answer_collapses_to_packages_and_says_so(b, built):
-    start, packages = b.element("Start"), [b.package("North"), b.package("South")]
+    start, packages = b.element("Start"), [b.package(name) for name in ("North", "South", "East")]
     for number in range(60):
-        b.connect(b.element(f"N{number}", package=packages[number % 2]), start)
+        b.connect(b.element(f"N{number}", package=packages[number % 3]), start)
     drawn = ea.plot(ea.impact(built(b), "Start"))
-    assert {"North", "South", "30 elements"} <= set(words(drawn.svg()))
-    assert "too many to draw" in drawn._repr_html_()
+    assert {"North", "South", "20 elements"} <= set(words(drawn.svg()))
+    assert "too many to draw" in drawn.svg()
 
 
 def test_an_element_is_drawn_in_its_context(b, built, tmp_path):
@@ -60,3 +60,12 @@ def test_a_heat_map_that_shows_a_corner_says_so():
     ax, cells = Figure().subplots(), pd.DataFrame({"row": [0, 99], "column": 0, "value": 1})
     ea.plot(Picture("T", Matrix("T", [str(n) for n in range(100)], ["c"], cells)), ax=ax)
     assert "a corner of 100 by 1" in ax.get_title("left")
+
+
+def test_a_filtered_answer_is_drawn_with_the_elements_on_the_way(b, built):
+    supplier = b.element("Start")
+    for name, type_ in (("One", "Class"), ("Two", "Class"), ("Far", "Component")):
+        b.connect(dependent := b.element(name, type_), supplier)
+        supplier = dependent
+    graph = ea.impact(built(b), "Start", types="Component").picture.content
+    assert sorted(graph.edges[["source", "target"]].to_numpy().tolist()) == [[1, 2], [2, 3], [3, 4]]

@@ -103,7 +103,38 @@ def test_the_summary_card_counts_types_relationships_and_descriptions(b, built):
     b.element("", "Note", notes="Not counted")
     model = built(b)
     assert dict(ea.overview(model).summary) == {
-        "elements": 2, "relationships": 1, "packages": 1, "diagrams": 0,
+        "elements": 2,
+        "relationships": 1,
+        "packages": 1,
+        "diagrams": 0,
         "percent_described": 50,
     }
     assert "generalization" in model._repr_html_()
+
+
+def test_an_overload_is_named_by_its_parameters(b, built):
+    order = b.element("Order")
+    plain, with_reason = (
+        b.operation(order, "cancel"),
+        b.operation(order, "cancel", parameters={"why": "String"}),
+    )
+    model = built(b)
+    assert model.feature("Order.cancel()").id == plain.id
+    with pytest.raises(ea.AmbiguousError) as error:
+        model.feature("Order.cancel")
+    assert [model.feature(path).id for path in error.value.candidates] == [plain.id, with_reason.id]
+
+
+def test_every_elements_own_path_finds_it(b, built):
+    order = b.element("It must be quick.")
+    b.element("", "Object", classifier=order)
+    b.element("", "Port", owner=order)
+    b.element("<<Part>>")
+    model = built(b)
+    assert [model.element(model.element(id_).path).id for id_ in range(1, 5)] == [1, 2, 3, 4]
+
+
+def test_a_lifeline_yields_only_to_what_can_be_its_classifier(b, built):
+    b.element("GUI", "Sequence"), b.element("GUI", "Object")
+    with pytest.raises(ea.AmbiguousError):
+        built(b).element("GUI")

@@ -105,3 +105,9 @@ def test_a_misspelt_term_gets_suggestions(b, tmp_path, capsys):
 def test_a_blank_search_is_refused(b, built):
     with pytest.raises(ea.InputError):
         ea.search(built(b), ' "" ')
+
+
+def test_a_phrase_is_found_across_line_breaks_and_in_guards(b, built):
+    state = b.element("Your\r\nsolution")
+    b.connect(state, state, "StateFlow", PDATA2="stock  > 0")
+    assert len(found(built(b), '"your solution" "stock > 0"')) == 1

@@ -420,3 +420,11 @@ def test_linked_documents_are_unzipped_and_other_content_is_left_alone(b, built)
     model = built(b)
     assert model.documents["text"].tolist() == ["Książka", "", ""]
     assert model.problems["guid"].tolist() == ["3"]
+
+
+def test_a_memo_that_holds_xml_is_left_as_it_is(b, built):
+    xml = '<Options toc="&lt;none&gt;"/>'
+    b.add(
+        "t_objectproperties", Object_ID=b.element("A").id, Property="x", Value="<memo>", Notes=xml
+    )
+    assert built(b).element("A").tags["x"] == xml

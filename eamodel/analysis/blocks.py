@@ -126,11 +126,14 @@ class Graph:
         `source` and `target` (node ids), `label` and `dashed`.
     tones
         The legend: the tone of each category.
+    note
+        What the picture leaves out. It is drawn in, so that a saved file says it too.
     """
 
     nodes: pd.DataFrame
     edges: pd.DataFrame
     tones: Mapping[str, Tone] = field(default_factory=dict)
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)

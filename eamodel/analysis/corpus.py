@@ -30,6 +30,7 @@ WEIGHTS = {
     "attribute notes": 10,
     "operation notes": 10,
     "parameter": 10,
+    "attribute type": 10,
     "constraint": 10,
     "constraint notes": 10,
     "responsibility": 10,
@@ -144,6 +145,7 @@ def _element_entries(model: Model) -> Iterator[pd.DataFrame]:
         yield _entries(f"{kind} notes", rows["element_id"], rows["notes"], rows)
     rows = model.attributes
     yield _entries("attribute alias", rows["element_id"], rows["alias"], rows)
+    yield _entries("attribute type", rows["element_id"], rows["type"], rows)
     rows = model.parameters
     owners = look_up(rows["operation_id"], model.operations, "element_id")
     yield _entries("parameter", owners, rows["name"], rows)
@@ -153,10 +155,14 @@ def _element_entries(model: Model) -> Iterator[pd.DataFrame]:
         ("attribute", model.attributes, "element_id"),
         ("operation", model.operations, "element_id"),
         ("connector", model.connectors, "source_id"),
+        ("connector source", model.connectors, "source_id"),
+        ("connector target", model.connectors, "target_id"),
     ):
         rows = filled[filled["owner_kind"] == kind]
         yield _entries("tag", look_up(rows["owner_id"], frame, column), rows["value"], rows)
     rows = model.constraints
+    at_source = look_up(rows["owner_id"], model.connectors, "source_id")
+    rows["element_id"] = rows["element_id"].mask(rows["owner_kind"] == "connector", at_source)
     yield _entries("constraint", rows["element_id"], rows["text"])
     yield _entries(
         "constraint notes", rows["element_id"], rows["notes"], rows.assign(name=rows["text"])
@@ -173,7 +179,7 @@ def _element_entries(model: Model) -> Iterator[pd.DataFrame]:
     yield _entries("scenario step", rows["element_id"], rows["text"], names)
     rows = model.connectors
     for end in ("source_id", "target_id"):
-        for column in ("name", "notes", end.replace("id", "role")):
+        for column in ("name", "notes", "trigger", "guard", "effect", end.replace("id", "role")):
             yield _entries("connector", rows[end], rows[column], rows)
     rows = model.documents
     yield _entries("document", rows["element_id"], rows["text"], rows)

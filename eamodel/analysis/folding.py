@@ -10,6 +10,7 @@ from anyascii import anyascii
 from eamodel.model.vectors import map_distinct
 
 _SPECIAL = re.compile(r"[^ -~]")
+_SPACES = re.compile("  +")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b\ufeff]")
 
 
@@ -26,10 +27,10 @@ def _fold_character(character: str) -> str:
 
 def fold(text: str) -> str:
     """Text in lower case, without accents, and with plain spaces, dashes and quotes."""
-    if text.isascii() and text.isprintable():
-        return text.lower()
-    composed = unicodedata.normalize("NFKC", text)
-    return _SPECIAL.sub(lambda found: _fold_character(found[0]), composed).lower()
+    if not (text.isascii() and text.isprintable()):
+        composed = unicodedata.normalize("NFKC", text)
+        text = _SPECIAL.sub(lambda found: _fold_character(found[0]), composed)
+    return _SPACES.sub(" ", text.lower())
 
 
 def fold_column(texts: pd.Series) -> pd.Series:

@@ -9,14 +9,15 @@ import pandas as pd
 
 from eamodel.analysis import impact_tables
 from eamodel.analysis.blocks import Highlight, Picture, Table
-from eamodel.analysis.impact_picture import depth_highlight, impact_picture
+from eamodel.analysis.impact_picture import Route, depth_highlight, impact_picture
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import Names, counted, has_type, listed, relationship_names
 from eamodel.analysis.starts import Start, Starts, resolve_starts
 from eamodel.analysis.walk import NO_ARCS, Direction, Network, Trail, network, walk
 from eamodel.errors import InputError
 from eamodel.model.cache import side_by_side
-from eamodel.model.model import Model
+from eamodel.model.implicit import ORIGINS
+from eamodel.model.model import Model, require_model
 from eamodel.model.objects import Attribute, Feature
 from eamodel.model.vectors import Integers, Mask, locate, look_up, pick
 
@@ -46,6 +47,8 @@ class Impact(Result):
         The affected elements, counted.
     starts
         The elements that change.
+    route
+        What the picture needs beyond the tables.
     """
 
     affected: pd.DataFrame
@@ -55,11 +58,12 @@ class Impact(Result):
     by_type: pd.DataFrame
     by_owner: pd.DataFrame
     starts: pd.DataFrame
+    route: Route
 
     @property
     def picture(self) -> Picture:
         """The affected elements around the starts, by depth."""
-        return impact_picture(self.title, self.models[0], self.starts, self.affected)
+        return impact_picture(self.title, self.models[0], self.starts, self.affected, self.route)
 
     @property
     def highlight(self) -> Highlight:
@@ -114,13 +118,16 @@ def impact(
     >>> "Customer" in set(ea.impact(ea.sample(), "Address", depth=1).table["name"])
     True
     """
+    require_model(model)
     _check(direction, depth=depth, hub_limit=hub_limit)
     # Nothing is cached yet for a model's first question, so read its parts at the same time.
     side_by_side(
         lambda: len(impact_tables.element_details(model, owner_tag)),
         lambda: network(model, bool(implicit)).size,
+        lambda: len(model.contested_types),
     )
     names = None if relationships is None else relationship_names(model, relationships)
+    _check_relationships(names, implicit)
     is_listed = None if types is None else has_type(model, types).to_numpy()
     starts = resolve_starts(model, start)
     net = network(model, bool(implicit))
@@ -141,6 +148,7 @@ def impact(
         del affected["uses_feature"]
     if docs is not None:
         tables["documents"] = impact_tables.documents(model, docs, trail)
+    is_tag_unknown = owner_tag != "Owner" and model.tag_values(owner_tag).empty
     return Impact(
         title=_TITLES[direction].format(starts.title),
         summary={
@@ -154,6 +162,8 @@ def impact(
             *starts.warnings,
             *_cut_offs(model, question, trail, whole_trail.reached, depth),
             *_caveats(affected, trail.reached),
+            *(_unfollowed_types(model, trail, depth) if implicit else ()),
+            *([f'No element has a tag "{owner_tag}".'] if is_tag_unknown else ()),
             *(docs.warnings if docs else ()),
         ),
         arguments={
@@ -168,6 +178,7 @@ def impact(
             **({"docs": docs.name} if docs else {}),
         },
         models=(model,),
+        route=Route(starts.title, impact_tables.unlisted_hops(model, net, trail, is_listed)),
         **tables,
     )
 
@@ -198,7 +209,14 @@ def _check(direction: str, **limits: object) -> None:
         raise InputError(f'direction is "dependents", "suppliers" or "both", not {direction!r}.')
     for name, limit in limits.items():
         if limit is not None and not (isinstance(limit, numbers.Integral) and int(limit) >= 1):
-            raise InputError(f"{name} is a whole number from 1 up, or None, not {limit!r}.")
+            raise InputError(f"{name} is a whole number from 1 up, or None for all, not {limit!r}.")
+
+
+def _check_relationships(names: list[str] | None, implicit: bool) -> None:
+    if names == []:
+        raise InputError("The list of relationships is empty. Name one, or leave the filter out.")
+    if not implicit and (unfollowed := sorted(set(names or ()) & set(ORIGINS))):
+        raise InputError(f'"{unfollowed[0]}" has no connector, so it needs implicit dependencies.')
 
 
 def _start_nodes(model: Model, starts: Starts, implicit: bool) -> Integers:
@@ -265,6 +283,21 @@ def _cut_offs(
         if hidden := beyond.reached - trail.reached:
             warnings.append(f"The walk stopped at hubs. {more(hidden)} behind {examples(beyond)}.")
     return warnings
+
+
+def _unfollowed_types(model: Model, trail: Trail, depth: int | None) -> list[str]:
+    """Types on the walk that features name as text, where the name does not say which is meant."""
+    nodes = trail.within(None if depth is None else depth - 1).node
+    contested = model.contested_types
+    is_met = np.isin(locate(contested["id"], model.outline["id"]), nodes)
+    names = contested.loc[is_met, "name"].unique().tolist()
+    if not names:
+        return []
+    return [
+        f"Attributes or operations give their type only by a name that several elements have "
+        f"({', '.join(names[:3])}{' and others' * (len(names) > 3)}), so they were not followed. "
+        "Link their types in EA."
+    ]
 
 
 def _caveats(affected: pd.DataFrame, reached: int) -> list[str]:

@@ -1,5 +1,7 @@
 """Pictures of an impact analysis, and of the context of one element."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -20,6 +22,8 @@ _LEGEND: dict[str, Tone] = {
     "Depth 4 or more": "depth4",
 }
 _START, _OTHERS = -1, -2
+_FEW_PACKAGES = 3
+_HOP = ["id", "via_id", "depth", "role", "relationship", "weak"]
 
 
 def _categories(depths: pd.Series) -> pd.Series:
@@ -38,28 +42,59 @@ def depth_highlight(starts: pd.DataFrame, affected: pd.DataFrame) -> Highlight:
     return Highlight(dict(zip(guids, categories, strict=True)), _LEGEND)
 
 
+class Route(NamedTuple):
+    """The starts in a few words, and the hops to elements that are passed but not listed."""
+
+    subject: str
+    unlisted: pd.DataFrame | None
+
+
 def impact_picture(
-    title: str, model: Model, starts: pd.DataFrame, affected: pd.DataFrame
+    title: str, model: Model, starts: pd.DataFrame, affected: pd.DataFrame, route: Route
 ) -> Picture:
     """A box per element or, where that would be unreadable, per package."""
-    is_supplier = affected["role"] == "supplier"
-    edges = pd.DataFrame(
+    rows = _everything(starts, affected)
+    hops = affected[_HOP]
+    if route.unlisted is not None:
+        hops = pd.concat([hops, route.unlisted[_HOP]], ignore_index=True)
+    note = ""
+    if len(starts) + len(hops) > MAX_BOXES:
+        fitting = len(starts) + hops["depth"].value_counts().sort_index().cumsum() <= MAX_BOXES
+        # Two or three packages would say less than the nearest elements do.
+        if rows["package"].nunique() > _FEW_PACKAGES or not fitting.any():
+            return _by_package(title, route.subject, rows, _edges(_bridged(affected, route)))
+        deepest = fitting[fitting].index.max()
+        deeper = counted((rows["depth"] > deepest).sum(), "deeper element")
+        note = f"Up to depth {deepest}: {deeper} left out."
+        hops, rows = hops[hops["depth"] <= deepest], rows[rows["depth"] <= deepest]
+    ids = pd.concat([rows["id"], hops["id"], hops["via_id"]]).drop_duplicates()
+    nodes = _boxes(model, ids, look_up(ids, rows.assign(of=_categories(rows["depth"])), "of"))
+    if len(starts) == 1 and "uses_feature" in affected:
+        nodes.loc[0, "label"] = route.subject
+    caption = "Arrows point the way that a change travels. Dashed ones are weak links."
+    return Picture(title, Graph(nodes, _edges(hops), _LEGEND, note), caption)
+
+
+def _bridged(affected: pd.DataFrame, route: Route) -> pd.DataFrame:
+    """The hops of the listed elements, each from the nearest listed element or start before it."""
+    hops = affected[_HOP]
+    if route.unlisted is not None:
+        for _ in range(route.unlisted["depth"].nunique()):
+            earlier = look_up(hops["via_id"], route.unlisted, "via_id")
+            hops = hops.assign(via_id=earlier.fillna(hops["via_id"]))
+    return hops
+
+
+def _edges(hops: pd.DataFrame) -> pd.DataFrame:
+    is_supplier = hops["role"] == "supplier"
+    return pd.DataFrame(
         {
-            "source": affected["via_id"].mask(is_supplier, affected["id"]),
-            "target": affected["id"].mask(is_supplier, affected["via_id"]),
-            "label": affected["relationship"],
-            "dashed": affected["weak"],
+            "source": hops["via_id"].mask(is_supplier, hops["id"]),
+            "target": hops["id"].mask(is_supplier, hops["via_id"]),
+            "label": hops["relationship"],
+            "dashed": hops["weak"],
         }
     )
-    rows = _everything(starts, affected)
-    if len(rows) > MAX_BOXES:
-        return _by_package(title, rows, edges)
-    # A filter by type leaves out elements that paths still lead through.
-    passed = affected.loc[~affected["via_id"].isin(rows["id"]), "via_id"].drop_duplicates()
-    categories = pd.concat([_categories(rows["depth"]), pd.Series("", passed.index)])
-    nodes = _boxes(model, pd.concat([rows["id"], passed]), categories)
-    caption = "Arrows point the way that a change travels. Dashed ones are weak links."
-    return Picture(title, Graph(nodes, edges, _LEGEND), caption)
 
 
 def _boxes(model: Model, ids: pd.Series, categories: pd.Series) -> pd.DataFrame:
@@ -75,7 +110,7 @@ def _boxes(model: Model, ids: pd.Series, categories: pd.Series) -> pd.DataFrame:
     )
 
 
-def _by_package(title: str, rows: pd.DataFrame, edges: pd.DataFrame) -> Picture:
+def _by_package(title: str, subject: str, rows: pd.DataFrame, edges: pd.DataFrame) -> Picture:
     codes, packages = pd.factorize(rows["package"])
     placed = rows[["id", "depth"]].assign(box=np.where(rows["depth"] == 0, _START, codes))
     sizes = placed[placed["box"] != _START].groupby("box")["depth"].agg(["min", "size"])
@@ -83,7 +118,7 @@ def _by_package(title: str, rows: pd.DataFrame, edges: pd.DataFrame) -> Picture:
     placed["box"] = placed["box"].mask(placed["box"].isin(left_out), _OTHERS)
     boxes = placed.groupby("box", as_index=False).agg(depth=("depth", "min"), size=("id", "size"))
     names = {
-        _START: rows["name"].iloc[0] if (rows["depth"] == 0).sum() == 1 else "Start",
+        _START: subject,
         _OTHERS: counted(len(left_out), "other package"),
     }
     paths = pd.Series([packages[box] if box >= 0 else "" for box in boxes["box"]], dtype="str")
@@ -103,12 +138,13 @@ def _by_package(title: str, rows: pd.DataFrame, edges: pd.DataFrame) -> Picture:
     ends = pd.DataFrame({end: look_up(edges[end], placed, "box") for end in ("source", "target")})
     ends = ends.dropna().query("source != target")
     links = ends.value_counts().reset_index(name="label").head(2 * MAX_PACKAGES)
+    note = f"{counted(len(rows), 'element')} are too many to draw, so each box is a package."
     caption = (
-        f"{counted(len(rows), 'element')} are too many to draw, so each box is a package, coloured "
-        "by its nearest element. The heaviest arrows are shown, with the elements that they reach."
+        "A package has the colour of its nearest element. The heaviest arrows are shown, each with "
+        "the number of elements that it reaches."
     )
-    graph = Graph(nodes, links.assign(label=links["label"].astype("str"), dashed=False), _LEGEND)
-    return Picture(title, graph, caption)
+    links = links.assign(label=links["label"].astype("str"), dashed=False)
+    return Picture(title, Graph(nodes, links, _LEGEND, note), caption)
 
 
 def context_picture(element: Element) -> Picture:
@@ -145,5 +181,5 @@ def context_picture(element: Element) -> Picture:
         "Weak link": "neutral",
     }
     left_out = len(others) - len(shown)
-    caption = f"{counted(left_out, 'more neighbour')} left out." if left_out else ""
-    return Picture(f"Context of {element.label}", Graph(nodes, edges, tones), caption)
+    note = f"{counted(left_out, 'more neighbour')} left out." if left_out else ""
+    return Picture(f"Context of {element.label}", Graph(nodes, edges, tones, note))

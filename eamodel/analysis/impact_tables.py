@@ -116,6 +116,23 @@ def _hops(model: Model, net: Network, trail: Trail, shown: Mask) -> pd.DataFrame
     )
 
 
+def unlisted_hops(
+    model: Model, net: Network, trail: Trail, is_listed: Mask | None
+) -> pd.DataFrame | None:
+    """The hops to elements that a filter leaves out, but that lie on the way to listed ones."""
+    if is_listed is None:
+        return None
+    is_needed = trail.is_first & is_listed[trail.node]
+    steps = np.flatnonzero(is_needed)
+    while len(steps := steps[trail.depth[steps] > 0]):
+        steps = np.unique(trail.previous[steps])
+        steps = steps[~is_needed[steps]]
+        is_needed[steps] = True
+    is_passed = is_needed & ~is_listed[trail.node] & (trail.depth > 0)
+    ids = model.outline["id"].to_numpy()[trail.node[is_passed]]
+    return _hops(model, net, trail, is_passed).assign(id=ids).drop_duplicates("id")
+
+
 def _totals(groups: Integers, depths: Integers, size: int) -> pd.DataFrame:
     return pd.DataFrame(
         {

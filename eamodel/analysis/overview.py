@@ -7,7 +7,7 @@ import pandas as pd
 from eamodel.analysis.blocks import Chart, Picture, Table
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import counted, in_package, is_substantial
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
 
 _CHARTED_TYPES = 15
 
@@ -43,6 +43,7 @@ def overview(model: Model, *, package: PackageRef | None = None) -> Overview:
     >>> "Requirement" in set(ea.overview(ea.sample()).types["type"])
     True
     """
+    require_model(model)
     inside = in_package(model, model.elements, package)
     elements = inside[is_substantial(inside)]
     connectors = model.connectors.query("relationship != 'note link'")

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from importlib.metadata import version
-from types import MappingProxyType
 
 import pandas as pd
 
@@ -39,7 +38,7 @@ class Result:
         of_models = (warning for model in self.models for warning in model.warnings)
         object.__setattr__(self, "warnings", tuple(dict.fromkeys([*self.warnings, *of_models])))
         for name in ("summary", "arguments"):
-            object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))
+            object.__setattr__(self, name, dict(getattr(self, name)))
 
     @property
     def tables(self) -> Mapping[str, pd.DataFrame]:

@@ -14,7 +14,8 @@ from eamodel.analysis.folding import fold
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import Names, has_type, listed
 from eamodel.errors import InputError
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
+from eamodel.model.text import require_encodable
 from eamodel.model.vectors import Integers, Mask, concatenate, pick
 
 MAX_TERMS = 50
@@ -62,10 +63,12 @@ class _Terms(NamedTuple):
 
 def split_terms(text: Names) -> list[str]:
     """Folded terms: the words and "quoted phrases" of a text, or the items of a list."""
+    for given in listed(text):
+        require_encodable(given)
     if isinstance(text, str):
         parts = [quoted or word for quoted, word in re.findall(r'"([^"]*)"|(\S+)', fold(text))]
     else:
-        parts = [fold(term) for term in text]
+        parts = [re.sub(r'^"(.*)"$', r"\1", fold(term)) for term in text]
     terms = list(dict.fromkeys(part for part in parts if part.strip()))
     if len(terms) > MAX_TERMS or any(len(term) > MAX_TERM_LENGTH for term in terms):
         raise InputError(f"Search for at most {MAX_TERMS} terms of {MAX_TERM_LENGTH:,} characters.")
@@ -103,19 +106,22 @@ def search(
     >>> ea.search(ea.sample(), "PAYMENT gateway").table["name"].iloc[0]
     'Payment Gateway'
     """
-    terms = _Terms(*map(split_terms, (text, any_of, prefer)))
+    require_model(model)
+    terms = _Terms(*(split_terms(() if one is None else one) for one in (text, any_of, prefer)))
     if not terms.required:
         raise InputError("There is nothing to search for. Give at least one word.")
     outline = model.outline.assign(name=model.labels["label"])
     wanted = np.ones(len(outline), dtype=bool)
-    for names in (types, stereotypes):
-        if names is not None:
-            wanted &= has_type(model, names).to_numpy()
+    if types is not None:
+        wanted &= has_type(model, types).to_numpy()
+    if stereotypes is not None:
+        wanted &= has_type(model, stereotypes, only_stereotypes=True).to_numpy()
     only_elements = types is not None or stereotypes is not None
     wanted_diagrams = np.full(len(model.diagrams), not only_elements)
     if package is not None:
         ids = model.package_ids(package)
-        wanted &= outline["package_id"].isin(ids).to_numpy(dtype=bool)
+        is_itself = outline["id"].isin([model.package(package).element_id])
+        wanted &= (outline["package_id"].isin(ids) | is_itself).to_numpy(dtype=bool)
         wanted_diagrams &= model.diagrams["package_id"].isin(ids).to_numpy(dtype=bool)
     wanted_terms = np.full(len(model.glossary), not only_elements and package is None)
     corpora = element_corpus(model), diagram_corpus(model), glossary_corpus(model)
@@ -130,7 +136,7 @@ def search(
     )
     glossary = _hits(corpora[2], model.glossary[["term", "meaning", "id"]], wanted_terms, terms)
     is_empty = elements.empty and diagrams.empty and glossary.empty
-    suggestions = _suggestions(corpora, terms.required if is_empty else [])
+    suggestions = _suggestions(corpora, terms.required + terms.any_of if is_empty else [])
     return Search(
         title=f"Search for {' '.join(listed(text))}",
         summary={
@@ -144,8 +150,8 @@ def search(
         ),
         arguments={
             "text": text if isinstance(text, str) else listed(text),
-            "types": types and listed(types),
-            "stereotypes": stereotypes and listed(stereotypes),
+            "types": None if types is None else listed(types),
+            "stereotypes": None if stereotypes is None else listed(stereotypes),
             "package": None if package is None else model.package(package).path,
             "any_of": terms.any_of,
             "prefer": terms.prefer,

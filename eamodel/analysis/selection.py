@@ -15,7 +15,10 @@ Names = str | Iterable[str]
 
 def listed(names: Names) -> list[str]:
     """One name or several, as a list."""
-    return [names] if isinstance(names, str) else list(names)
+    found = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    if not all(isinstance(name, str) for name in found):
+        raise InputError(f"Expected a name or a list of names, not {names!r:.60}.")
+    return list(map(str, found))
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:
@@ -37,7 +40,7 @@ def _type_key(name: str) -> str:
     return "".join(name.strip("«» ").rpartition("::")[2].casefold().split())
 
 
-def has_type(model: Model, types: Names) -> pd.Series:
+def has_type(model: Model, types: Names, *, only_stereotypes: bool = False) -> pd.Series:
     """Which rows of `model.outline` have one of some types, kinds or stereotypes, in any case.
 
     Raises
@@ -45,12 +48,15 @@ def has_type(model: Model, types: Names) -> pd.Series:
     InputError
         If no element of the model has one of them, which is usually a typing mistake.
     """
-    rows = model.outline
+    rows = model.outline.assign(type="", kind="") if only_stereotypes else model.outline
     stereotypes = {name for names in rows["stereotypes"].unique() for name in names}
-    known = pd.Series(sorted({*rows["type"].unique(), *rows["kind"].unique(), *stereotypes}))
+    known = pd.Series(sorted({*rows["type"].unique(), *rows["kind"].unique(), *stereotypes} - {""}))
     wanted = {_type_key(name): name for name in listed(types)}
+    if not wanted:
+        raise InputError("The list of types is empty. Name one, or leave the filter out.")
     for key in sorted(wanted.keys() - set(map(_type_key, known))):
-        raise unknown_name(f"No element of {model.name} has the type", wanted[key], known)
+        what = "stereotype" if only_stereotypes else "type"
+        raise unknown_name(f"No element of {model.name} has the {what}", wanted[key], known)
     return map_distinct(
         lambda type_, kind, names: any(_type_key(name) in wanted for name in (type_, kind, *names)),
         rows["type"],
@@ -69,7 +75,16 @@ def relationship_names(model: Model, spellings: Names) -> list[str]:
         if name not in known:
             raise unknown_name("There is no relationship", spelling, pd.Series(sorted(known)))
         names.append(name)
+        # A type of EA's covers several of our names: its Aggregation is also our composition.
+        if spelling not in known and (model.dependencies["connector_type"] == spelling).any():
+            names.append(spelling)
     return names
+
+
+def is_among(dependencies: pd.DataFrame, relationships: list[str]) -> pd.Series:
+    """Which dependencies have one of the relationships that `relationship_names` gave."""
+    names, types = dependencies["relationship"], dependencies["connector_type"]
+    return names.isin(relationships) | types.isin(relationships)
 
 
 def unknown_name(opening: str, name: str, known: pd.Series) -> InputError:

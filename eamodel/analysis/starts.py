@@ -1,16 +1,18 @@
 """What a user wants to change, as the elements that a walk starts from."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from eamodel.analysis.selection import counted
-from eamodel.errors import InputError, NotFoundError
+from eamodel.errors import AmbiguousError, InputError, NotFoundError
 from eamodel.model import references
 from eamodel.model.model import Model
 from eamodel.model.objects import Element, Feature, Package
+from eamodel.model.vectors import look_up
 
 OneStart = Element | Package | Feature | int | str
 Start = OneStart | pd.DataFrame | Iterable[OneStart]
@@ -31,19 +33,21 @@ class Starts:
     @property
     def title(self) -> str:
         """The subjects in a few words."""
-        count = len(self.names)
-        if not self.names or count > _NAMED_IN_TITLE:
-            return counted(max(count, len(set(self.ids))), "element")
+        if not self.names or len(self.names) > _NAMED_IN_TITLE:
+            sizes = {"element": len(set(self.ids)), "feature": len(self.features)}
+            return " and ".join(counted(size, word) for word, size in sizes.items() if size)
         *others, last = self.names
         return f"{', '.join(others)} and {last}" if others else last
 
 
 def resolve_starts(model: Model, start: Start) -> Starts:
-    """Resolve one reference, several, or a frame of elements with an `id` column."""
+    """Resolve one reference, several, or rows of a frame."""
+    if isinstance(start, pd.Series) and ("id" in start.index or "guid" in start.index):
+        start = start.to_frame().T
+    elif isinstance(start, tuple) and hasattr(start, "_fields"):
+        start = pd.DataFrame([start])
     if isinstance(start, pd.DataFrame):
-        if "id" not in start:
-            raise InputError("A frame to start from needs the `id` column of `model.elements`.")
-        start = start["id"]
+        start = _refs_in(model, start)
     subjects = (
         list(start) if isinstance(start, Iterable) and not isinstance(start, str) else [start]
     )
@@ -63,6 +67,16 @@ def resolve_starts(model: Model, start: Start) -> Starts:
     return starts
 
 
+def _refs_in(model: Model, rows: pd.DataFrame) -> list[int | str]:
+    """An id counts only beside its own GUID: every frame and every model has an id 1."""
+    if "guid" not in rows:
+        raise InputError('Rows to start from need their `guid` column. For ids, give rows["id"].')
+    if "id" not in rows:
+        return rows["guid"].tolist()
+    is_own = look_up(rows["id"].astype("Int64"), model.outline, "guid") == rows["guid"]
+    return rows["id"].astype(object).where(is_own, rows["guid"]).tolist()
+
+
 def _resolve(model: Model, ref: OneStart, warnings: list[str]) -> Element | Package | Feature:
     if isinstance(ref, Package):
         return model.package(ref)
@@ -74,6 +88,15 @@ def _resolve(model: Model, ref: OneStart, warnings: list[str]) -> Element | Pack
         if not isinstance(ref, str):
             raise
         return _package_or_feature(model, ref, error)
+    if isinstance(ref, str) and references.comparable(ref) != references.comparable(element.name):
+        with suppress(NotFoundError):
+            feature = model.feature(ref)
+            paths = [element.path, f"{feature.element and feature.element.path}.{feature.name}"]
+            raise AmbiguousError(
+                f'"{ref}" fits the {element.kind} {paths[0]} {element.guid} and the '
+                f"{type(feature).__name__.lower()} {paths[1]} {feature.guid}. Give one's GUID.",
+                paths,
+            )
     if element.type == "Package":
         owned = model.packages.query("element_id == @element.id")
         return model.package(int(owned["id"].iloc[0])) if len(owned) else element

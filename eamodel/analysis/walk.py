@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from eamodel.analysis.selection import is_among
 from eamodel.model.cache import derived
 from eamodel.model.model import Model
 from eamodel.model.vectors import Integers, Mask, locate
@@ -49,7 +50,7 @@ class Network:
         """Which arcs go in a direction, over some relationships."""
         usable = np.tile([direction != "suppliers", direction != "dependents"], len(self.tail) // 2)
         if relationships is not None:
-            usable &= np.repeat(self.dependencies["relationship"].isin(relationships).to_numpy(), 2)
+            usable &= np.repeat(is_among(self.dependencies, relationships).to_numpy(), 2)
         return usable
 
     def neighbour_counts(self) -> Integers:
@@ -146,6 +147,7 @@ def walk(
         heads = net.head[arcs]
         favour = np.isin(arcs, favoured) if len(levels) == 1 else is_favoured[net.tail[arcs]]
         stops = net.weak[arcs] & (not through_weak)
+        # The preferences of the docstring as the digits of one number: the lowest wins.
         rank = (8 * stops + 4 * ~favour + net.doubt[arcs]) * len(net.tail) + arcs
         np.minimum.at(best, heads, rank)
         chosen = (best[heads] == rank) & ~(stops & seen[heads])

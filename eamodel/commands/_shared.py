@@ -1,5 +1,7 @@
 """The arguments and the output that subcommands have in common."""
 
+import os
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,7 +41,10 @@ def load_model(options: Namespace) -> "Model":
         return sample()
     if options.model is None:
         raise InputError("Name a model, or use --sample to try the sample shop.")
-    return load_source(options.model, options)
+    model = load_source(options.model, options)
+    if os.path.isdir(options.model):  # noqa: PTH112 (a URL is no valid Path on Windows)
+        print(f"Read {model.name}, the newest model in that folder.", file=sys.stderr)
+    return model
 
 
 def add_package(parser: ArgumentParser) -> None:

@@ -32,9 +32,11 @@ def _wrapped(text: str, width: int) -> list[str]:
     return textwrap.wrap(" ".join(printable(text).split()), width, max_lines=3, placeholder=" …")
 
 
-def _label(text: str, detail: str = "") -> str:
+def _label(text: str, detail: str = "", *, is_flat: bool = False) -> str:
     """Centred lines that Graphviz reads as text: not as HTML, entities or its own escapes."""
     lines = [*_wrapped(text, 26), *(_DETAIL_MARK + line for line in _wrapped(detail, 26))]
+    if is_flat:
+        lines = _wrapped(text, 44)
     literal = (line.replace("\\", "\\\\").replace("&", "&amp;") for line in lines)
     return r"\n".join(literal).replace("<", "&lt;")
 
@@ -47,11 +49,13 @@ def _legend(graph: Graph) -> str:
         for category, tone in graph.tones.items()
         if category in used
     )
+    if graph.note:
+        cells += f'<TD BORDER="0">{escape(graph.note)}</TD>'
     table = '<TABLE BORDER="0" CELLBORDER="1" CELLSPACING="6" CELLPADDING="3">'
     return f"<{table}<TR>{cells}</TR></TABLE>>" if cells else ""
 
 
-def to_dot(graph: Graph) -> graphviz.Digraph:
+def to_dot(graph: Graph, *, is_flat: bool = False) -> graphviz.Digraph:
     """The graph in Graphviz's language. A box's SVG id is `element_` and its element's id."""
     if len(graph.edges) > MAX_EDGES:
         raise InputError(f"A graph of over {MAX_EDGES} arrows cannot be read. Narrow the question.")
@@ -74,12 +78,15 @@ def to_dot(graph: Graph) -> graphviz.Digraph:
         edge_attr={"fontname": _FONT, "fontsize": "8", "arrowsize": "0.7"}
         | {"color": palette.MUTED, "fontcolor": palette.MUTED},
     )
+    if is_flat:
+        dot.graph_attr.update(nodesep="0.05", ranksep="0.6")
+        dot.node_attr.update(height="0.24", margin="0.12,0.02")
     names = {id_: f"n{number}" for number, id_ in enumerate(graph.nodes["id"])}
     for number, node in enumerate(graph.nodes.to_dict("records")):
         colours = palette.TONES[graph.tones.get(node["category"], "neutral")]
         dot.node(
             names[node["id"]],
-            _label(node["label"], node["detail"]),
+            _label(node["label"], node["detail"], is_flat=is_flat),
             id=f"box_{number}" if pd.isna(node["element_id"]) else f"element_{node['element_id']}",
             fillcolor=colours.fill,
             color=colours.line,
@@ -113,9 +120,12 @@ def _start_graphviz() -> None:
             os.close(saved)
 
 
-def graph_svg(graph: Graph) -> str:
-    """Lay a graph out. A box carries its `data-element-id` or, as `data-box`, its position."""
-    source = to_dot(graph).source
+def graph_svg(graph: Graph, *, is_flat: bool = False) -> str:
+    """Lay a graph out. A box carries its `data-element-id` or, as `data-box`, its position.
+
+    With `is_flat`, a box is one line without its detail, so that many fit a wide, low screen.
+    """
+    source = to_dot(graph, is_flat=is_flat).source
     with _LAYOUT_LOCK:
         _start_graphviz()
         svg = _lay_out(source)

@@ -134,5 +134,7 @@ def _picture_of(subject: object) -> Picture:
         return Picture(subject.name, DiagramView(subject))
     picture = subject.picture if isinstance(subject, Result) else subject
     if not isinstance(picture, Picture):
-        raise InputError(f"{subject!r} has no picture. Plot a result, an element or a diagram.")
+        raise InputError(
+            f"A {type(subject).__name__} has no picture. Plot a result, an element or a diagram."
+        )
     return picture

@@ -1,15 +1,14 @@
 """The norms that turn a change into hours, and the file in which a team keeps its own."""
 
 import math
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
 from eamodel.errors import InputError
-from eamodel.inputs.strict import Setting, one_of, read_json
-from eamodel.inputs.text import FilePath, read_text
+from eamodel.inputs.strict import Setting, one_of, read_json, read_toml
+from eamodel.inputs.text import FilePath
 
 FORMAT = 1
 ACTIVITIES = ("build", "change", "adapt", "check", "retire")
@@ -59,6 +58,7 @@ _LIMITS = {
     **dict.fromkeys(("easy", "medium", "difficult"), _FACTOR),
     "size_step": (0, 1, "Give a share, such as 0.05 for 5%."),
     "size_limit": (1, 100, ""),
+    "per_difference": (0, 1, "Give a share of a full change, such as 0.25 for 25%."),
     **dict.fromkeys(("tests", "analysis", "documentation", "risk_buffer"), _SHARE),
     "optimistic": (0, 1, "Give a multiple of the likely hours, such as 0.6."),
     "pessimistic": (1, 20, "Give a multiple of the likely hours, such as 2."),
@@ -81,6 +81,8 @@ class Norms:
         The factor for each of EA's complexities.
     size_step, size_limit
         What each attribute, operation or scenario step adds to the size factor, and its maximum.
+    per_difference
+        The share of a full change that each difference in a gap takes.
     tests, analysis, documentation
         Shares of the direct work.
     risk_buffer
@@ -101,6 +103,7 @@ class Norms:
     difficult: float = 2.5
     size_step: float = 0.05
     size_limit: float = 3.0
+    per_difference: float = 0.25
     tests: float = 0.3
     analysis: float = 0.15
     documentation: float = 0.1
@@ -183,17 +186,6 @@ def _parse(file: Setting) -> dict[str, Any]:
     return {key: _value(key, setting) for key, setting in given.items() if key != "format"}
 
 
-def _read_toml(path: FilePath) -> Setting:
-    name = Path(path).name
-    try:
-        return Setting(tomllib.loads(read_text(path)), name)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(
-            f"{name} is not valid TOML: {error}. "
-            "Numbers take a decimal point, and text takes straight quotes."
-        ) from error
-
-
 def read_norms(path: FilePath) -> Norms:
     """Read a team's norms from a .toml or .json file. What it leaves out stays as built in.
 
@@ -210,7 +202,7 @@ def read_norms(path: FilePath) -> Norms:
     >>> ea.read_norms(file).hours("Component")["change"]
     24.0
     """
-    readers = {".toml": _read_toml, ".json": read_json}
+    readers = {".toml": read_toml, ".json": read_json}
     if (suffix := Path(path).suffix.lower()) not in readers:
         raise InputError(
             f"Norms come from a .toml or .json file, and {Path(path).name} is neither."

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -106,3 +107,15 @@ def read_json(path: FilePath) -> Setting:
         ) from error
     except RecursionError as error:
         raise InputError(f"{name} is nested too deeply to be a settings file.") from error
+
+
+def read_toml(path: FilePath) -> Setting:
+    """A TOML file's content."""
+    name = Path(path).name
+    try:
+        return Setting(tomllib.loads(read_text(path)), name)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{name} is not valid TOML: {error}. "
+            "Numbers take a decimal point, and text takes straight quotes."
+        ) from error

@@ -14,7 +14,7 @@ from eamodel.mcp import settings
 from eamodel.mcp.settings import ORIGINS, Naming
 from eamodel.model.model import Model
 from eamodel.sources.passwords import HIDDEN, may_hold_password
-from eamodel.sources.routing import _place
+from eamodel.sources.routing import place_of
 from eamodel.sources.urls import is_url
 
 Value = TypeVar("Value")
@@ -53,7 +53,7 @@ class Source:
 
     def file(self) -> Path | None:
         """The project file that it means at present, or None for a server."""
-        place = _place(self.naming.text)
+        place = place_of(self.naming.text)
         return place if isinstance(place, Path) else None
 
     def model(self, *, anew: bool = False) -> Model:

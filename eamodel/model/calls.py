@@ -9,7 +9,7 @@ from eamodel.model.text import guid_keys
 from eamodel.model.vectors import look_up
 from eamodel.sources.snapshot import Snapshot
 
-_LIFELINE_TYPES = kinds.DATA_TYPES | {"Component", "Actor", "Node", "Device"}
+LIFELINE_TYPES = kinds.DATA_TYPES | {"Component", "Actor", "Node", "Device"}
 _EXPOSED = ["ProvidedInterface", "RequiredInterface"]
 
 
@@ -20,7 +20,7 @@ def classifiers(snapshot: Snapshot) -> pd.DataFrame:
     untyped = elements.stored(snapshot)["classifier_key"].isna() & rows["classifier_id"].isna()
     named = ~rows["is_archimate"] & (rows["name"] != "")
     inferred = []
-    for instance_types, types in ((["Sequence"], _LIFELINE_TYPES), (_EXPOSED, {"Interface"})):
+    for instance_types, types in ((["Sequence"], LIFELINE_TYPES), (_EXPOSED, {"Interface"})):
         instances = rows.loc[untyped & rows["type"].isin(instance_types), "name"]
         fitting = rows.loc[named & rows["type"].isin(types), ["id", "name"]]
         # A lifeline may be named "order : Order".

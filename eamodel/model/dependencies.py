@@ -15,6 +15,7 @@ _BLANKS = {
     "origin": ("", "str"),
     "weak": (False, "bool"),
     "connector_id": (pd.NA, "Int64"),
+    "connector_type": ("", "str"),
     "inferred": (False, "bool"),
     "detail": ("", "str"),
     "attribute_id": (pd.NA, "Int64"),
@@ -43,6 +44,7 @@ def _from_connectors(snapshot: Snapshot) -> pd.DataFrame:
     whole = pd.Series("", index=rows.index, dtype="str")
     for end, column in (("start", "source_id"), ("end", "target_id")):
         whole = whole.mask((rows["whole_id"] == rows[column]).fillna(False), end)
+    # The two strengths travel as the two digits of one number, since a column holds one value.
     base = rules.STRONG + 1
     both_ways = map_distinct(
         lambda *drawn: np.dot(rules.reliance(rules.Drawn(*drawn)), (base, 1)),
@@ -66,6 +68,7 @@ def _from_connectors(snapshot: Snapshot) -> pd.DataFrame:
             "origin": "connector",
             "weak": strength[row, backward] == rules.WEAK,
             "connector_id": pick(rows["id"], row),
+            "connector_type": pick(rows["type"], row),
         }
     )
 

@@ -6,9 +6,9 @@ import pandas as pd
 
 from eamodel.model import elements, kinds
 from eamodel.model.cache import derived
-from eamodel.model.reading import flag, integer, label, notes, read, reference, text
+from eamodel.model.reading import flag, integer, label, literals, notes, read, reference, text
 from eamodel.model.text import guid_keys
-from eamodel.model.vectors import frame_of, look_up
+from eamodel.model.vectors import frame_of, locate, look_up
 from eamodel.model.xref import with_stereotypes
 from eamodel.sources.snapshot import Snapshot
 
@@ -16,22 +16,49 @@ _TYPE_PUNCTUATION = re.compile(r"[<>\[\](),*&?|]")
 
 
 @derived
-def _data_types(snapshot: Snapshot) -> dict[str, int]:
-    """The types whose name is unique, by that name."""
+def _data_types(snapshot: Snapshot) -> pd.DataFrame:
     rows = elements.outline(snapshot)
     fits = rows["type"].isin(kinds.DATA_TYPES) & ~rows["is_archimate"] & (rows["name"] != "")
-    rows = rows.loc[fits, ["name", "id"]].drop_duplicates("name", keep=False)
-    return dict(zip(rows["name"].tolist(), rows["id"].tolist(), strict=True))
+    return rows.loc[fits, ["name", "id"]]
 
 
 def types_by_name(snapshot: Snapshot, texts: pd.Series) -> pd.DataFrame:
-    """The elements that type texts name, as `type` and `id`. "List<Order>" names Order."""
+    """The elements that type texts name, as `type` and `id`. "List<Order>" names Order.
+
+    A name counts where exactly one element has it, in that case or else in any.
+    """
+    names = frame_of(
+        [
+            (type_, name)
+            for type_ in texts.unique().tolist()
+            for name in dict.fromkeys([type_, *map(str.strip, _TYPE_PUNCTUATION.split(type_))])
+        ],
+        type="str",
+        name="str",
+    )
+    ids = pd.Series(pd.NA, names.index, "Int64")
     known = _data_types(snapshot)
-    found = []
-    for type_ in texts.unique().tolist():
-        names = [type_] if type_ in known else map(str.strip, _TYPE_PUNCTUATION.split(type_))
-        found += [(type_, known[name]) for name in dict.fromkeys(names) if name in known]
-    return frame_of(found, type="str", id="int64")
+    for wanted, offered in (
+        (names["name"], known["name"]),
+        (names["name"].str.lower(), known["name"].str.lower()),
+    ):
+        fitting = known.assign(name=offered)[locate(offered, wanted) >= 0]
+        unique = fitting.drop_duplicates("name", keep=False)
+        ids = ids.fillna(look_up(wanted, unique, "id", key="name"))
+    return names.assign(id=ids)[["type", "id"]].dropna().drop_duplicates().astype({"id": "int64"})
+
+
+@derived
+def contested_types(snapshot: Snapshot) -> pd.DataFrame:
+    """The `id` and `name` of types that features name as text, where others have that name too."""
+    rows = _data_types(snapshot)
+    rows = rows[rows["name"].duplicated(keep=False)]
+    unlinked = f"Type IN {literals(rows['name'].unique())} AND ifnull(Classifier, '') IN ('', '0')"
+    used = [
+        read(snapshot, f"(SELECT DISTINCT Type FROM {table} WHERE {unlinked})", name=text("Type"))
+        for table in ("t_attribute", "t_operation", "t_operationparams")
+    ]
+    return rows[rows["name"].isin(pd.concat(used)["name"])]
 
 
 def _with_types(snapshot: Snapshot, rows: pd.DataFrame) -> pd.DataFrame:

@@ -16,7 +16,8 @@ _DEPENDENCY = ["relationship", "origin", "weak", "inferred", "detail", "connecto
 def _records(rows: pd.DataFrame) -> list[dict[str, object]]:
     columns = [as_objects(rows[name]) for name in rows]
     names = list(rows.columns)
-    return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
+    rows_ = (zip(names, values, strict=True) for values in zip(*columns, strict=True))
+    return [{name: value for name, value in row if value is not None} for row in rows_]
 
 
 def _graph(snapshot: Snapshot, ends: pd.DataFrame, data: pd.DataFrame) -> "nx.MultiDiGraph[int]":

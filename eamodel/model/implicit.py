@@ -7,7 +7,7 @@ import pandas as pd
 
 from eamodel.model import calls, connectors, elements, features, kinds, scenarios, tags, xref
 from eamodel.model.cache import derived, side_by_side
-from eamodel.model.reading import Field, read, reference, text
+from eamodel.model.reading import read, reference, text
 from eamodel.model.vectors import locate, look_up
 from eamodel.sources.snapshot import Snapshot
 
@@ -36,19 +36,18 @@ def _on_guids(
 
 def _types(snapshot: Snapshot) -> Found:
     parameters = "t_operationparams f JOIN t_operation o ON o.OperationID = f.OperationID"
-    sources: tuple[tuple[str, str, Field, str], ...] = (
-        ("attribute type", "t_attribute f", reference("Object_ID"), "ID"),
-        ("return type", "t_operation f", reference("Object_ID"), "OperationID"),
-        ("parameter type", parameters, reference("o.Object_ID"), "o.OperationID, f.Name"),
-    )
-    for origin, table, owner, order in sources:
+    for origin, table, owner, order in (
+        ("attribute type", "t_attribute f", "f", "ID"),
+        ("return type", "t_operation f", "f", "OperationID"),
+        ("parameter type", parameters, "o", "o.OperationID, f.Name"),
+    ):
         rows = read(
             snapshot,
             table,
             where="f.Type > '' OR f.Classifier > '0'",
             order=order,
-            owner=owner,
-            name=text("o.Name" if table is parameters else "Name"),
+            owner=reference(f"{owner}.Object_ID"),
+            name=text(f"{owner}.Name"),
             type=text("f.Type"),
             type_id=reference("f.Classifier"),
         )

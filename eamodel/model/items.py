@@ -46,14 +46,14 @@ class Items(Sequence[Item], Generic[Item]):
         return self._kind.frame(self._model).take(self._positions).reset_index(drop=True)
 
     def where(self, **values: object) -> "Items[Item]":
-        """Those whose columns have the given values, as in `where(type="Class")`."""
+        """Those whose columns have a value, or one of a list, as in `where(type="Class")`."""
         rows = self.to_frame()
         for column, value in values.items():
             if column not in rows:
                 raise InputError(
                     f'There is no column "{column}". Choose from {", ".join(rows.columns)}.'
                 )
-            rows = rows[rows[column].isin([value])]
+            rows = rows[rows[column].isin(value if isinstance(value, list | set) else [value])]
         return Items(self._model, self._kind, (self._positions[row] for row in rows.index))
 
     def one(self, **values: object) -> Item:

@@ -1,7 +1,6 @@
 """The model: one door to the frames, the typed objects and the graphs of a snapshot."""
 
-import re
-from typing import TYPE_CHECKING, Self, TypeVar, overload
+from typing import TYPE_CHECKING, NoReturn, Self, TypeVar, overload
 
 import pandas as pd
 
@@ -21,10 +20,18 @@ from eamodel.model import (
     scenarios,
     tags,
 )
+from eamodel.model.feature_references import find_feature
 from eamodel.model.items import Items
-from eamodel.model.objects import Attribute, Diagram, Element, Feature, Operation, Package
-from eamodel.model.row import FrameOf, positions_where
-from eamodel.model.text import GUID, guid_keys
+from eamodel.model.objects import (
+    Attribute,
+    Diagram,
+    Element,
+    Feature,
+    Identified,
+    Operation,
+    Package,
+)
+from eamodel.model.row import FrameOf
 from eamodel.sources.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -37,6 +44,12 @@ PackageRef = Package | Element | int | str
 DiagramRef = Diagram | int | str
 
 Findable = TypeVar("Findable", Element, Package, Diagram)
+
+
+def _is_twin(ref: Identified, wanted: type) -> bool:
+    """A package and the element that EA keeps for it stand for each other."""
+    is_package = isinstance(ref, Package) or (isinstance(ref, Element) and ref.type == "Package")
+    return is_package and wanted is not Diagram
 
 
 class _Frame:
@@ -98,56 +111,27 @@ class Model:
 
     def package(self, ref: PackageRef) -> Package:
         """The package that a reference means. See `element`."""
-        return self._find(Package, "package", ref.guid if isinstance(ref, Element) else ref)
+        return self._find(Package, "package", ref)
 
     def diagram(self, ref: DiagramRef) -> Diagram:
         """The diagram that a reference means. See `element`."""
         return self._find(Diagram, "diagram", ref)
 
     def feature(self, ref: Feature | str) -> Attribute | Operation:
-        """The attribute or operation that "Customer.id", "Order.cancel()" or a GUID means."""
-        if isinstance(ref, Attribute | Operation) and ref.model is self:
-            return ref
-        text = ref.guid if isinstance(ref, Feature) else ref.strip()
-        if re.fullmatch(rf"\{{?{GUID}\}}?", text):
-            named = features.resolve_guids(self.snapshot, guid_keys(pd.Series([text]))).iloc[0]
-            for kind, id_ in (
-                (Attribute, named["attribute_id"]),
-                (Operation, named["operation_id"]),
-            ):
-                if pd.notna(id_):
-                    return kind(self, positions_where(self.snapshot, kind.read_frame, "id", id_)[0])
-        parts = re.fullmatch(r"(.+)(?:\.|::)([^.:(]+)(\(.*\))?", text)
-        if not parts:
-            raise references.not_found(f"{self.name} has no feature", text, pd.Series([]))
-        owner = self.element(parts[1])
-        members: list[Attribute | Operation] = [*owner.attributes, *owner.operations]
-        fitting = [one for one in members if isinstance(one, Operation) or not parts[3]]
-        found = [one for one in fitting if one.name == parts[2]] or [
-            one
-            for one in fitting
-            if references.comparable(one.name) == references.comparable(parts[2])
-        ]
-        if len(found) == 1:
-            return found[0]
-        if not found:
-            names = pd.Series([one.name for one in members])
-            raise references.not_found(f"{owner.label} has no feature", parts[2], names)
-        raise references.ambiguous(
-            "features",
-            text,
-            [f"{owner.path}.{getattr(one, 'signature', one.name)} {one.guid}" for one in found],
-            [one.id for one in found],
-            [type(one).__name__ for one in found],
-        )
+        """The attribute or operation that "Customer.id", "Order.confirm()" or a GUID means."""
+        return find_feature(self, ref)
 
     def _find(self, cls: type[Findable], kind: references.Kind, ref: object) -> Findable:
-        if isinstance(ref, Element | Package | Diagram):
-            if isinstance(ref, cls) and ref.model is self:
-                return ref
-            ref = ref.guid
-        elif isinstance(ref, pd.Series) and "guid" in ref:
-            ref = ref["guid"]
+        if isinstance(ref, cls) and ref.model is self:
+            return ref
+        if isinstance(ref, Identified) and not (isinstance(ref, cls) or _is_twin(ref, cls)):
+            raise InputError(f"{ref!r} is no {kind}.")
+        if isinstance(ref, pd.DataFrame):
+            if len(ref) != 1:
+                raise InputError(f"A frame of {len(ref):,} rows does not name one {kind}.")
+            ref = ref.iloc[0]
+        # An object of another model, or a row of a frame, is known by its GUID.
+        ref = getattr(ref, "guid", ref)
         return cls(self, references.resolve(self.snapshot, kind, ref))
 
     @property
@@ -162,7 +146,7 @@ class Model:
 
     def tag_values(self, name: str) -> pd.Series:
         """The filled values of one tag, whatever its case, indexed by element id."""
-        if not name.strip():
+        if not isinstance(name, str) or not name.strip():
             raise InputError("The name of a tag cannot be blank.")
         rows = tags.element_values(self.snapshot, name.strip())
         return rows.set_index("id")["text"].rename(name)
@@ -196,6 +180,7 @@ class Model:
 
     outline = _Frame(elements.outline)
     labels = _Frame(elements.labels)
+    contested_types = _Frame(features.contested_types)
     stand_ins = _Frame(dependencies.stand_ins)
     feature_links = _Frame(connectors.feature_links)
     placements = _Frame(diagrams.placements)
@@ -220,6 +205,12 @@ class Model:
     matrix_profiles = _Frame(matrix_profiles.matrix_profiles)
     problems = _Frame(problems.problems)
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise InputError("A model cannot be pickled. Save the frames, or load it again there.")
+
     def __repr__(self) -> str:
         rows = self.outline
         count = (~rows["is_annotation"] & (rows["type"] != "Package")).sum()
@@ -237,3 +228,12 @@ FRAMES = (
     *("diagrams", "placements", "diagram_connectors", "scenarios", "steps", "constraints"),
     *("responsibilities", "tests", "glossary", "documents", "calls", "dependencies", "problems"),
 )
+
+
+def require_model(model: object) -> None:
+    """Refuse what is not a model, such as the path of one."""
+    if not isinstance(model, Model):
+        raise InputError(
+            f"This needs a model, not a {type(model).__name__}. "
+            'Load it first: model = ea.load("shop.qea")'
+        )

@@ -1,6 +1,6 @@
 """Read raw columns into real dtypes, with one spelling for what is absent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import pandas as pd
@@ -27,6 +27,11 @@ def read(
     raw = snapshot.query(f"SELECT {selection} FROM {table} WHERE {where}{ordering}")
     columns = {name: field.convert(raw[f"_{name}"]) for name, field in fields.items()}
     return pd.DataFrame(columns, copy=False)
+
+
+def literals(texts: Iterable[str]) -> str:
+    """Texts as a list for IN. In hexadecimal, no character of theirs needs escaping."""
+    return "(" + ", ".join(f"CAST(x'{one.encode().hex()}' AS TEXT)" for one in texts) + ")"
 
 
 def text(sql: str) -> Field:

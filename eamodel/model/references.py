@@ -12,7 +12,7 @@ import pandas as pd
 from eamodel.errors import AmbiguousError, InputError, NotFoundError
 from eamodel.model import calls, diagrams, elements, packages
 from eamodel.model.cache import derived
-from eamodel.model.text import GUID, guid_keys
+from eamodel.model.text import GUID, guid_keys, require_encodable
 from eamodel.model.vectors import Integers, look_up
 from eamodel.sources.snapshot import Snapshot
 
@@ -28,13 +28,15 @@ _GUID_REFERENCE = re.compile(rf"\{{?({GUID})\}}?")
 def catalogue(snapshot: Snapshot, kind: Kind) -> pd.DataFrame:
     """Whatever can be referred to, with the same columns for every kind."""
     if kind == "element":
-        return elements.outline(snapshot)
+        return elements.outline(snapshot).assign(label=elements.labels(snapshot)["label"])
     if kind == "diagram":
         rows = diagrams.diagrams(snapshot)
-        return rows.assign(alias="", kind=rows["notation"] + " diagram")
+        return rows.assign(alias="", label=rows["name"], kind=rows["notation"] + " diagram")
     rows = packages.packages(snapshot)
     return rows.assign(
-        alias=look_up(rows["element_id"], elements.outline(snapshot), "alias"), kind="Package"
+        alias=look_up(rows["element_id"], elements.outline(snapshot), "alias"),
+        label=rows["name"],
+        kind="Package",
     )
 
 
@@ -97,9 +99,10 @@ def _by_path(snapshot: Snapshot, kind: Kind, text: str) -> Integers:
     if "/" not in wanted:
         return np.array([], dtype=np.int64)
     last_word = wanted.rpartition("/")[2]
-    names = _comparables(snapshot, kind, "name")
+    names = _comparables(snapshot, kind, "label")
+    ends = names.str.rstrip(" /\\.>:").str.endswith(last_word.rstrip(":"))
     whole, partial = [], []
-    for position in np.flatnonzero(names.str.endswith(last_word)).tolist():
+    for position in np.flatnonzero(ends).tolist():
         if len(uniform(names.iat[position])) > len(wanted):
             continue
         paths = {
@@ -133,6 +136,7 @@ def _tiers(snapshot: Snapshot, kind: Kind, text: str) -> Iterator[Integers]:
         yield np.flatnonzero(rows[column] == text)
     for column in ("name", "alias"):
         yield np.flatnonzero(_comparables(snapshot, kind, column) == comparable(text))
+    yield np.flatnonzero(rows["label"] == text)
     yield _by_path(snapshot, kind, text)
     yield _by_code(snapshot, kind, text)
     if text.isdecimal() and (position := position_of(snapshot, kind, int(text))) is not None:
@@ -144,6 +148,7 @@ def _outranking(snapshot: Snapshot, positions: Integers) -> Integers:
     rows = elements.outline(snapshot).take(positions)
     classifier = look_up(rows["id"], calls.classifiers(snapshot), "classifier_id")
     is_bare_lifeline = (rows["kind"] == "Lifeline") & classifier.isna()
+    is_bare_lifeline &= bool(rows["type"].isin(calls.LIFELINE_TYPES).any())
     keep = ~(classifier.isin(rows["id"]) | is_bare_lifeline).to_numpy(dtype=bool)
     keep = keep if keep.any() else ~keep
     for lesser in (rows["is_annotation"], rows["type"] == "Package"):
@@ -154,11 +159,15 @@ def _outranking(snapshot: Snapshot, positions: Integers) -> Integers:
 
 def matches(snapshot: Snapshot, kind: Kind, reference: object) -> Integers:
     """The rows that fit a reference equally well."""
+    # A merge that leaves gaps turns ids into floats.
+    if isinstance(reference, float) and reference.is_integer():
+        reference = int(reference)
     if isinstance(reference, numbers.Integral) and not isinstance(reference, bool):
         position = position_of(snapshot, kind, int(reference))
         return np.array([] if position is None else [position], dtype=np.int64)
     if not isinstance(reference, str) or not reference.strip():
-        raise InputError(f"{reference!r} names no {kind}. Give its name, path, GUID or id.")
+        raise InputError(f"{reference!r:.60} names no {kind}. Give its name, path, GUID or id.")
+    require_encodable(reference)
     for positions in _tiers(snapshot, kind, reference):
         if len(positions) > 1 and kind == "element":
             return _outranking(snapshot, positions)

@@ -4,9 +4,9 @@ import pandas as pd
 
 from eamodel.model import connectors, features
 from eamodel.model.cache import derived
-from eamodel.model.reading import read, reference, text
-from eamodel.model.text import guid_keys, plain_texts
-from eamodel.model.vectors import join_by, look_up
+from eamodel.model.reading import literals, read, reference, text
+from eamodel.model.text import guid_keys, is_xml, plain_text
+from eamodel.model.vectors import join_by, look_up, map_distinct
 from eamodel.sources.snapshot import Snapshot
 
 _TABLES = {
@@ -36,7 +36,8 @@ def read_tags(snapshot: Snapshot, owner_kind: str, where: str = "1") -> pd.DataF
         value=text("Value"),
         memo=text(f"CASE WHEN Value = '{_MEMO}' THEN Notes END"),
     )
-    value = rows["value"].mask(rows["value"] == _MEMO, plain_texts(rows.pop("memo")))
+    memos = map_distinct(lambda memo: memo if is_xml(memo) else plain_text(memo), rows.pop("memo"))
+    value = rows["value"].mask(rows["value"] == _MEMO, memos)
     return rows.assign(value=value)
 
 
@@ -81,8 +82,7 @@ def element_values(snapshot: Snapshot, name: str) -> pd.DataFrame:
         snapshot, "(SELECT DISTINCT Property FROM t_objectproperties)", name=text("Property")
     )
     spellings = [known for known in names["name"] if known.strip().casefold() == name.casefold()]
-    literals = ", ".join(f"CAST(x'{known.encode().hex()}' AS TEXT)" for known in spellings)
-    rows = read_tags(snapshot, "element", f"Property IN ({literals})")
+    rows = read_tags(snapshot, "element", f"Property IN {literals(spellings)}")
     rows = rows.assign(value=rows["value"].str.strip()).drop_duplicates(["owner_id", "value"])
     rows = rows[(rows["value"] != "") & rows["owner_id"].notna()]
     return join_by(rows["owner_id"], rows["value"])

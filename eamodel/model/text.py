@@ -6,6 +6,7 @@ import re
 import pandas as pd
 import pyarrow.compute as pc
 
+from eamodel.errors import InputError
 from eamodel.model.vectors import as_arrow, map_distinct
 
 GUID = r"[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}"
@@ -55,3 +56,14 @@ def style_values(style: str) -> dict[str, str]:
     """Parse a `key=value;` list. A value may itself hold `=` and `:`."""
     pairs = (item.partition("=") for item in style.split(";"))
     return {key.strip(): value for key, equals, value in pairs if equals}
+
+
+def require_encodable(text: str) -> None:
+    """Refuse what a console in another encoding has turned into lone surrogates."""
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError(f"{text!a} is not valid text. Check the console's encoding.")
+
+
+def is_xml(text: str) -> bool:
+    """Whether a memo holds XML of its own rather than marked-up notes."""
+    return text.lstrip().startswith("<") and not _TAG.match(text.lstrip())

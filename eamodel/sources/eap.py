@@ -45,8 +45,10 @@ def read_eap(path: Path, encoding: str | None = None) -> Snapshot:
     data = _one_state(path)
     try:
         if encoding is None and is_jet3(data):
-            encoding = _only_reading(data, path.name)
-        file = JetFile(data, partial(_decode, encoding or "ascii", path.name))
+            encoding = _only_reading(
+                data, f"{path.name} does not say which code page its text is in"
+            )
+        file = JetFile(data, partial(_decode, data, encoding or "ascii", path.name))
         return Snapshot(path.name, partial(_copy, file, path.name))
     except (DamagedError, struct.error, LookupError, ValueError) as error:
         detail = f" ({error})" if isinstance(error, DamagedError) else ""
@@ -86,12 +88,12 @@ def _copy(file: JetFile, name: str, copy: sqlite3.Connection) -> None:
             write_table(copy, table_name, names, file.rows(table), bar.update)
 
 
-def _decode(encoding: str, name: str, stored: bytes) -> str:
+def _decode(data: bytes, encoding: str, name: str, stored: bytes) -> str:
     try:
         return stored.decode(encoding)
     except UnicodeDecodeError:
-        word = next((w for w in _WORD.findall(stored) if not _reading(w, encoding)), stored)
-        raise _needs_encoding(f"The text of {name} is not in {encoding}", word) from None
+        cause = f"The text of {name} is not in {encoding}"
+    raise SourceError(f'{cause}. Use "{_only_reading(data, cause)}", or name no encoding.')
 
 
 def _reading(stored: bytes, encoding: str) -> str:
@@ -101,7 +103,7 @@ def _reading(stored: bytes, encoding: str) -> str:
         return ""
 
 
-def _only_reading(data: bytes, name: str) -> str:
+def _only_reading(data: bytes, cause: str) -> str:
     """A code page that reads the file as every other possible one does."""
     texts: list[bytes] = []
 
@@ -121,7 +123,7 @@ def _only_reading(data: bytes, name: str) -> str:
         return differs, 4 <= len(word) <= 20, sum(byte > 0x7F for byte in set(word))
 
     word = max(dict.fromkeys(_WORD.findall(text)), key=tells_apart)
-    raise _needs_encoding(f"{name} does not say which code page its text is in", word, possible)
+    raise _needs_encoding(cause, word, possible)
 
 
 def _read_all(data: bytes, decode: Callable[[bytes], str]) -> None:
@@ -131,7 +133,7 @@ def _read_all(data: bytes, decode: Callable[[bytes], str]) -> None:
             pass
 
 
-def _needs_encoding(cause: str, word: bytes, possible: list[str] | None = None) -> SourceError:
+def _needs_encoding(cause: str, word: bytes, possible: list[str]) -> SourceError:
     readings = [
         f"\n  {page:<7} {CODE_PAGES[page]:<20} {reading[:40]}"
         for page in possible or CODE_PAGES

@@ -22,7 +22,7 @@ def read_source(
     if encoding is not None:
         check_encoding(encoding)
     check_timeout(timeout)
-    place = _place(source)
+    place = place_of(source)
     if isinstance(place, Path):
         return files.read_file(place, encoding)
     if isinstance(place, sa.Engine) and place.dialect.name == "sqlite":
@@ -36,7 +36,8 @@ def check_timeout(seconds: float) -> None:
         raise InputError(f"The time-out must be above 0 and at most 86,400 seconds, not {seconds}.")
 
 
-def _place(source: Source) -> Path | sa.URL | sa.Engine:
+def place_of(source: Source) -> Path | sa.URL | sa.Engine:
+    """The file or the server that a source means, without reading the model."""
     if isinstance(source, sa.Engine):
         path = source.url.database if source.dialect.name == "sqlite" else None
         # By its path, a file is opened read-only, and a wrong name creates none.
@@ -52,7 +53,7 @@ def _place(source: Source) -> Path | sa.URL | sa.Engine:
         )
     text = _as_pasted(source)
     if urls.is_url(text):
-        return _place(urls.parse_url(text))
+        return place_of(urls.parse_url(text))
     if shortcuts.is_connection_string(text) and not os.path.exists(text):  # noqa: PTH110
         return _follow(text, Path())
     return _file(Path(text))

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from eamodel.inputs.norms import _read_toml as read_toml
-from eamodel.inputs.strict import Setting
+from eamodel.inputs.strict import Setting, read_toml
 
 CONFIG = "arch-mcp.toml"
 USUAL_NAMES = {

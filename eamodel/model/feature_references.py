@@ -1,0 +1,64 @@
+"""Find the attribute or operation that "Customer.id", "Order.confirm()" or a GUID means."""
+
+import re
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from eamodel.errors import AmbiguousError, InputError
+from eamodel.model import features, references
+from eamodel.model.objects import Attribute, Feature, Operation
+from eamodel.model.row import positions_where
+from eamodel.model.text import GUID, guid_keys
+
+if TYPE_CHECKING:
+    from eamodel.model.model import Model
+
+_SPELLED = re.compile(r"(?P<owner>.+)(?:\.|::)(?P<name>[^.:(]+)(?P<parameters>\(.*\))?")
+
+
+def find_feature(model: "Model", ref: object) -> Attribute | Operation:
+    """The one feature that a reference means."""
+    if isinstance(ref, Attribute | Operation) and ref.model is model:
+        return ref
+    text = getattr(ref, "guid", ref)
+    if not isinstance(text, str):
+        raise InputError('Name a feature like "Customer.id", or give its GUID.')
+    if re.fullmatch(rf"\{{?{GUID}\}}?", text := text.strip()):
+        named = features.resolve_guids(model.snapshot, guid_keys(pd.Series([text]))).iloc[0]
+        for kind, id_ in ((Attribute, named["attribute_id"]), (Operation, named["operation_id"])):
+            if pd.notna(id_):
+                return kind(model, positions_where(model.snapshot, kind.read_frame, "id", id_)[0])
+    if not (parts := _SPELLED.fullmatch(text)):
+        raise references.not_found(f"{model.name} has no feature", text, pd.Series([]))
+    owner = model.element(parts["owner"])
+    members: list[Attribute | Operation] = [*owner.attributes, *owner.operations]
+    found = _fitting(members, parts["name"], parts["parameters"])
+    if not found:
+        names = pd.Series([one.name for one in members])
+        raise references.not_found(f"{owner.label} has no feature", parts["name"], names)
+    if len(found) > 1:
+        paths = [f"{owner.path}.{_spelling(one)}" for one in found]
+        lines = (f"\n  {path}  {one.guid}" for path, one in zip(paths, found, strict=True))
+        heading = f'{len(found)} features fit "{text}". Give the signature or GUID of one:'
+        raise AmbiguousError(heading + "".join(lines), paths)
+    return found[0]
+
+
+def _spelling(feature: Feature) -> str:
+    if isinstance(feature, Operation):
+        return feature.signature.removesuffix(f": {feature.type}")
+    return feature.name
+
+
+def _fitting(
+    members: list[Attribute | Operation], name: str, parameters: str | None
+) -> list[Attribute | Operation]:
+    """Those of a name, exactly or else in any case, and among overloads the one spelled out."""
+    members = [one for one in members if isinstance(one, Operation) or not parameters]
+    found = [one for one in members if one.name == name] or [
+        one for one in members if references.comparable(one.name) == references.comparable(name)
+    ]
+    wanted = (parameters or "").replace(" ", "")
+    exact = [one for one in found if _spelling(one)[len(one.name) :].replace(" ", "") == wanted]
+    return exact or found
