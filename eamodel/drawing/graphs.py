@@ -29,7 +29,9 @@ _LAYOUT_LOCK = threading.Lock()  # Graphviz is not thread-safe.
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    return textwrap.wrap(" ".join(printable(text).split()), width, max_lines=3, placeholder=" …")
+    words = printable(text).split()
+    longest = min(max(map(len, words), default=0), 2 * width)
+    return textwrap.wrap(" ".join(words), max(width, longest), max_lines=3, placeholder=" …")
 
 
 def _label(text: str, detail: str = "", *, is_flat: bool = False) -> str:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
     from eamodel.drawing.diagram import Highlighted
 
+_ROOMY_BOXES = 26
+
 
 @dataclass(frozen=True, eq=False)
 class Plot:
@@ -38,7 +40,7 @@ class Plot:
         if isinstance(content, Graph):
             from eamodel.drawing.graphs import graph_svg
 
-            return graph_svg(content)
+            return graph_svg(content, is_flat=len(content.nodes) > _ROOMY_BOXES)
         svg = self._chart(content, "svg", 1).decode()
         return svg[svg.index("<svg") :]
 
