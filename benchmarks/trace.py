@@ -4,6 +4,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
+
 import eamodel as ea
 from benchmarks.harness import SIZES, baseline, scaled, timed
 
@@ -58,9 +60,13 @@ def code_trees():
         with tempfile.TemporaryDirectory() as folder:
             write_code(Path(folder), files)
             reading, code = timed(partial(ea.read_code, folder), repeat=2)
+        # The document grows with the code, so that work for each pair of them would show.
+        document = pd.DataFrame({"id": [f"SHOP-{n}" for n in range(files // 2)], "text": "Work."})
+        compare = partial(ea.compare_requirements, model, document, code=code)
         seconds = {
             "read_code": reading,
             "trace(code=)": timed(partial(ea.trace, model, code=code), repeat=2)[0],
+            "document, code=": timed(compare, repeat=2)[0],
             "compare_code": timed(partial(ea.compare_code, model, code), repeat=2)[0],
         }
         for name, taken in seconds.items():

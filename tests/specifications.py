@@ -309,6 +309,28 @@ WAYS = {
     "id-above.txt": lambda: each("{id}\n{text}", "\n\n"),
     "headings.txt": lambda: each("2.1 Orders\n{id} {text}\nPriority: High"),
     "wrapped.txt": lambda: wrapped(56),
+    "stale-contents.txt": lambda: "\n".join(
+        [*(f"{line[:30]}\t3" for line in LINES), "REQ-99 Long gone\t4", "", *LINES]
+    ),
+    "labelled.txt": lambda: each("Requirement {id}: {text}"),
+    "fields.txt": lambda: each("ID: {id}\nText: {text}", "\n\n"),
+    "pasted-table.txt": lambda: "Words.\n" * 9 + delimited(ROWS, "\t") + "\nThe end",
+    "aligned.txt": lambda: "ID     Text  Priority\n-----  ----\n" + each("{id}  {text}   High"),
+    "bars.txt": lambda: "| ID | Text | Who |\n|:--|--|--|\n" + each("| {id} | {text} | Sales |"),
+    "semicolons.txt": lambda: delimited(ROWS, ";"),
+    "remarks.md": lambda: each(
+        "## {id} A title\n**Priority:** High\n\n**Description:** {text}", "\n\n"
+    ),
+    "word-contents.html": lambda: page(
+        "<p>{id} {text}<a href='#_ftn1'>[1]</a>", "<p class=MsoToc1>REQ-99 Long gone 4{}"
+    ),
+    "writer-contents.html": lambda: page(
+        "<p>{id} {text}</p>", "<div id='Table of Contents1'><p>REQ-99 Long gone 4</p></div>{}"
+    ),
+    "typed-titles.docx": lambda: word(
+        *(line for id_, text in SPEC for line in (f"{id_} A title", text)), "Glossary", "Words."
+    ),
+    "banded.docx": lambda: word(*([(id_, "A title"), (text, "")] for id_, text in SPEC)),
     "contents.txt": lambda: "\n".join([*CONTENTS, "", *LINES]),
     "list.md": lambda: f"# {TITLE}\n\n" + each("1. **{id}**: {text}"),
     "lines.md": lambda: (

@@ -99,3 +99,16 @@ def test_a_model_without_requirements_has_no_chains(b, built, tmp_path):
 def test_a_folder_in_place_of_code_is_refused_with_the_remedy(shop):
     with pytest.raises(ea.InputError, match="read_code"):
         ea.trace(shop, code="src")
+
+
+def test_a_test_function_names_an_identifier_in_small_letters(b, built, tmp_path):
+    b.element("WF01 Pay", "Requirement")
+    files = {"pay.py": "# WF01", "test_a.py": "wf01 = 1\ndef test_wf01_pays(): ..."}
+    assert chains(built(b), code_of(tmp_path, files)).loc["WF01", "code_tests"] == "test_a.py:2"
+
+
+def test_the_number_of_a_use_case_is_no_issue_key(b, built, tmp_path):
+    b.element("REQ-1 Pay", "Requirement")
+    b.element("UC-4 Check out", "UseCase")
+    code = code_of(tmp_path, {"pay.py": "# REQ-1, UC-4, SHOP-7"})
+    assert chains(built(b), code).loc["REQ-1", "issue_keys"] == "SHOP-7"

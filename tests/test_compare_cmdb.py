@@ -186,3 +186,36 @@ def test_the_command_writes_a_workbook(tmp_path, capsys):
     )
     cells = [cell for row in openpyxl.load_workbook(out)["Items"] for cell in row]
     assert {cell.data_type for cell in cells if cell.value == "=Mailer"} == {"s"}
+
+
+def test_a_retired_item_is_needed_through_an_interface_that_nothing_else_offers(b, built):
+    old, older, new, shop = (component(b, name) for name in ("Old", "Older", "New", "Shop"))
+    for name, providers in {"Billing": [old], "Mail": [older, new]}.items():
+        interface = b.element(name, "Interface")
+        b.connect(shop, interface, "Usage")
+        for provider in providers:
+            b.connect(provider, interface, "Realisation")
+    result = compare(built(b), *({"name": name, "status": "Retired"} for name in ("Old", "Older")))
+    assert dict(statuses(result))["Old"] == "retired but still depended on"
+    assert result.dependents[["retired", "name", "relationship"]].to_numpy().tolist() == [
+        ["Old", "Shop", "usage of Billing"]
+    ]
+
+
+def test_what_the_export_lacks_is_warned_of(b, built):
+    component(b, "CRM", Owner="Ann")
+    assert compare(built(b), {"name": "CRM"}).warnings == (
+        "The export has no status column, so no item can be known as retired.",
+        "Owners were not compared: the export names none.",
+    )
+
+
+def test_the_check_finds_each_difference_and_misses_nothing_that_is_retired(b, built):
+    component(b, "CRM", Owner="Ann")
+    component(b, "Fax", status="Retired")
+    items = pd.DataFrame({"name": ["CRM", "Telex"], "status": "Retired", "owner": "Bob"})
+    found = ea.check(built(b), cmdb=items).table.query("part == 'cmdb'")
+    assert found[["rule", "name"]].to_numpy().tolist() == [
+        ["different_status", "CRM"],
+        ["different_owner", "CRM"],
+    ]

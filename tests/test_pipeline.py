@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -175,3 +176,10 @@ def test_suggested_rules_go_straight_into_a_check(tmp_path, capsys):
     assert main(["check", "--sample", "--rules", draft, "--fail-on", "never"]) == 0
     assert ea.read_rules(draft).required_tags
     assert "PASSED" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("option", ["code", "requirements", "cmdb", "rules", "accepted"])
+@pytest.mark.parametrize("kind", [str, Path])
+def test_a_path_in_place_of_its_content_gets_the_call_that_reads_it(shop, option, kind):
+    with pytest.raises(ea.InputError, match=rf"pass ea\.read_{option}\('mine'\)"):
+        ea.check(shop, **{option: kind("mine")})

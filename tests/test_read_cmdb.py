@@ -128,3 +128,38 @@ def test_rows_without_a_name_and_a_cut_off_export_are_warned_of(read):
 def test_an_export_that_cannot_be_read_gets_its_cause(read, name, content, options, cause):
     with pytest.raises(ea.InputError, match=cause):
         read(name, content, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Hélène Lefèvre", "cp1252"),
+        ("Płatność kartą", "cp1250"),
+        ("Účtovníci", "cp1250"),
+        ("Склад", "cp1251"),
+        ("Πληρωμή με κάρτα", "cp1253"),
+        ("Ödeme işlemi başarılı", "cp1254"),
+        ("支払いシステム", "cp932"),
+    ],
+)
+def test_one_accented_name_among_many_plain_ones_tells_the_code_page(read, name, encoding):
+    text = "name,owned_by\n" + "Web Server,Ann Smith\n" * 300 + f"{name},Bob\n"
+    assert read("a.csv", text.encode(encoding))["name"].iloc[-1] == name
+
+
+def test_an_item_of_the_class_application_is_not_taken_for_the_header(read):
+    with pytest.raises(ea.InputError, match="Headers found: System, Category"):
+        read("a.csv", "System;Category\nCRM;Application\nDB;Server")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ci.name,ci.owned_by,ci.install_status\nCRM,Ann,7\nDB,,",
+        "Name,Owned by,Lifecycle status\nCRM,Ann,Retired\nDB,(empty),-- None --",
+        "name,owned_by,install_status,life_cycle_stage\nCRM,Ann,,Retired\nDB,,,",
+    ],
+)
+def test_owner_and_status_are_found_under_other_headers_and_blanks_are_blank(read, text):
+    found = read("a.csv", text)[["name", "owner", "status"]].to_numpy().tolist()
+    assert found == [["CRM", "Ann", "Retired"], ["DB", "", ""]]

@@ -317,3 +317,24 @@ def test_a_folder_that_cannot_be_used_is_refused(tmp_path, monkeypatch):
     ]:
         with pytest.raises(ea.InputError, match=cause):
             ea.read_code(tmp_path / name)
+
+
+def test_a_point_migration_runs_after_its_version(tmp_path):
+    files = {
+        "V1__start.sql": "CREATE TABLE sale (id int);",
+        "V1.1__more.sql": "ALTER TABLE sale ADD a int;",
+        "V1_2__more.sql": "ALTER TABLE sale ADD b int;",
+    }
+    assert declared(code_of(tmp_path, files)) == {"sale": ("table", "a", "b", "id")}
+
+
+def test_default_values_and_nested_options_are_neither_fields_nor_types(tmp_path):
+    files = {
+        "a.kt": "data class Cart(val id: Int = first, private var note: String? = null)",
+        "b.py": "class Sale:\n    id = 1\n    class Meta:\n        ordering = 1\nclass Config: ...",
+    }
+    assert declared(code_of(tmp_path, files)) == {
+        "Cart": ("record", "id", "note"),
+        "Sale": ("class", "id"),
+        "Config": ("class",),
+    }

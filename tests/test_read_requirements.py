@@ -340,3 +340,39 @@ def test_a_mangled_file_gives_requirements_or_an_input_error(read, name):
         except ea.InputError as error:
             outcomes.add(name in str(error))
     assert outcomes == {True}
+
+
+@pytest.mark.parametrize("rows", [spec.ROWS, list(zip(*spec.ROWS[:2], strict=True))])
+def test_a_table_saved_with_a_cell_to_a_line_is_refused(read, rows):
+    with pytest.raises(ea.InputError, match="line 2: a table was saved as plain text"):
+        read("a.txt", "\n".join(["Shop", *(cell for row in rows for cell in row)]))
+
+
+def test_requirements_whose_ids_are_spaced_or_come_last_are_warned_of(read):
+    odd = ["REQ 1 Pay by card.", "REQ 2 Refund.", "The shop shall mail. [FR-3]"]
+    text = "\n".join([*odd[:2], "FR-1 Be fast.", "FR-2 Be safe.", odd[2], "", "As said (FR-1)."])
+    with pytest.warns(UserWarning, match="may be requirements: line 1"):
+        found = read("a.txt", text)
+    assert pairs(found) == [("FR-1", "Be fast."), ("FR-2", "Be safe.")]
+    assert skipped(found) == [(line, "does not fit the pattern") for line in odd]
+
+
+def test_a_sentence_about_a_requirement_is_none(read):
+    found = read("a.txt", "R-1 Pay\n\nR-2 Ship\n\nRequirement R-7 is out of scope.")
+    assert pairs(found) == [("R-1", "Pay"), ("R-2", "Ship")]
+
+
+@pytest.mark.parametrize("text", ["Pay £5", "¿Qué?", "Perché è così", "Où est à", "Nº 5"])
+def test_a_few_western_accents_stay_western(read, text):
+    assert pairs(read("a.txt", f"R-1 {text}".encode("cp1252"))) == [("R-1", text)]
+
+
+def test_aligned_text_may_wrap_and_hold_two_spaces(read):
+    lines = [
+        "ID    Priority  Requirement",
+        "R-1   High      Pay by card.  Or pay",
+        "                in cash.",
+        "R-2   Low       Ship.",
+    ]
+    found = read("a.txt", "\n".join(lines))
+    assert pairs(found) == [("R-1", "Pay by card. Or pay in cash."), ("R-2", "Ship.")]

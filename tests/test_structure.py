@@ -147,3 +147,7 @@ def test_the_command_prints_and_writes(tmp_path, capsys):
     assert main(["structure", "--sample", "--rows", "3", "-o", str(tmp_path / "s.xlsx")]) == 0
     assert "Hubs" in capsys.readouterr().out
     assert (tmp_path / "s.xlsx").exists()
+
+
+def test_the_figures_of_a_hub_come_before_its_keys(shop):
+    assert list(ea.structure(shop).hubs.columns[-3:]) == ["cut_off", "id", "guid"]

@@ -11,8 +11,9 @@ from eamodel.analysis import trace_steps
 from eamodel.analysis.blocks import Table, Tone
 from eamodel.analysis.code_names import name_keys
 from eamodel.analysis.trace_links import Tracer
-from eamodel.inputs.code.content import API_OPERATION, TABLE, Code, require_code
+from eamodel.inputs.code.content import API_OPERATION, TABLE, Code
 from eamodel.inputs.identifiers import Finder, family
+from eamodel.inputs.text import require_read
 from eamodel.model.model import Model
 from eamodel.model.vectors import frame_of, join_by, locate, look_up, pick
 
@@ -61,7 +62,7 @@ def code_chain(
     `elements` pairs the `row` of an identifier with each `element_id` that stands for it in the
     model. Whatever realizes those is added, unless the caller has done so.
     """
-    code = require_code(code)
+    require_read(code, Code, "read_code")
     names = identifiers.astype("str").reset_index(drop=True)
     nodes = pd.DataFrame(
         {
@@ -159,7 +160,9 @@ def _issue_keys(
     model: Model, code: Code, identifiers: pd.Series, nodes: pd.DataFrame, places: pd.DataFrame
 ) -> pd.DataFrame:
     """The keys in the notes and tags of each row's elements, and in its files."""
-    others = _STANDARDS | {family(identifier) for identifier in identifiers}
+    numbered = model.outline[model.outline["kind"].isin(["Requirement", "UseCase"])]
+    codes = numbered["name"].str.extract(r"^\W?([A-Z][A-Z\d]+)-\d")[0].dropna()
+    others = _STANDARDS | {*map(family, identifiers), *codes}
 
     def keys_in(texts: pd.Series, owners: pd.Series, wanted: pd.DataFrame) -> pd.DataFrame:
         likely = owners.isin(wanted["owner"]) & texts.str.contains(r"[A-Z\d]-[1-9]")

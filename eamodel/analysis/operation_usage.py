@@ -229,8 +229,9 @@ def _counted(owner: Element, calls: pd.DataFrame) -> pd.DataFrame:
 
     callers = calls.drop_duplicates(["operation_id", "caller_id"])
     names = look_up(callers["caller_id"], owner.model.labels, "label")
-    return rows.assign(
+    figures = rows.drop(columns=["id", "guid"]).assign(
         calls=count(calls),
         **{f"by_{match}": count(calls[calls["matched_by"] == match]) for match in _MATCHES},
         callers=look_up(rows["id"], join_by(callers["operation_id"], names), "text"),
     )
+    return figures.join(rows[["id", "guid"]])

@@ -25,6 +25,7 @@ HEADERS = {
     "owner": "owned_by, owner, owned_by.name, application owner, IT application owner, "
     "business owner, Besitzer, Eigentümer, właściciel, eigenaar, propriétaire, propietario",
     "status": "install_status, installation status, status, life_cycle_stage, lifecycle, state, "
+    "lifecycle status, life_cycle_stage_status, CI status, application status, "
     "Installationsstatus, statut, estado",
     "operational_status": "operational_status, Betriebsstatus",
     "managed_by": "managed_by, managed_by.name",
@@ -58,12 +59,16 @@ _STATUS_LABELS = {
     },
 }
 _BUSINESS_APPLICATION = ("cmdbcibusinessapp", "businessapplication")
+_CLASSES = frozenset({"application", "businessapplication", "configurationitem", "cmdbci"})
 _HEADER_WITHIN = 50
+#: A related table's prefix, a custom field's prefix, and a remark in brackets.
+_HEADER_EXTRAS = re.compile(r"^(?:(?:cmdb_)?ci\.)?(?:u_)?|\s[\[(].*")
 _FOOTER = re.compile(
     r"(?:total|count)\W*\d+|\d+ (?:rows|records|items)|(?:exported|generated|run) (?:on|by)\b.*",
     re.IGNORECASE,
 )
-_GUARDED = re.compile(r"^'(?=[=+\-@])")
+#: The apostrophe that guards against formulas, and what ServiceNow's lists show for nothing.
+_NOT_CONTENT = re.compile(r"^'?(?:\(empty\)|-- None --)$|^'(?=[=+\-@])")
 
 
 def read_cmdb(
@@ -77,7 +82,7 @@ def read_cmdb(
         The header to read for a column, where it is not recognised or another is wanted:
         ``{"owner": "Support group"}``.
     encoding
-        That of a text file which is neither Unicode nor, as ServiceNow writes, Windows-1252.
+        That of a text file, where it is not recognised.
 
     Returns
     -------
@@ -143,7 +148,7 @@ def _tables(path: Path, encoding: str | None) -> list[Table]:
     data = read_bytes(path)
     if data and suffix in tables.WORKBOOK_SUFFIXES:
         return tables.workbook_tables(data, path.name)
-    text = decode(data, path.name, encoding=encoding, code_pages=["cp1252"])
+    text = decode(data, path.name, encoding=encoding)
     if not text.strip():
         raise InputError(f"{path.name} is empty.")
     return [(_json_table if suffix == ".json" else tables.csv_table)(text, path.name)]
@@ -184,7 +189,7 @@ def _field(record: dict[str, object], field: str) -> str:
 
 def _positions(header: Row, wanted: dict[str, list[str]]) -> dict[str, list[int]]:
     """For each column, where its headers stand, the preferred one first."""
-    keys = [header_key(re.sub(r"^u_|\s[\[(].*", "", cell)) for cell in header.cells]
+    keys = [header_key(_HEADER_EXTRAS.sub("", cell)) for cell in header.cells]
     exact = [header_key(cell) for cell in header.cells]
     found = {
         column: [among.index(one) for one in options for among in (exact, keys) if one in among]
@@ -199,7 +204,11 @@ def _item_sheets(
     """The sheets that list items, each with the position of its header row."""
     found = []
     for sheet in sheets:
-        known = [_positions(row, wanted) for row in sheet.rows[:_HEADER_WITHIN]]
+        rows = sheet.rows[:_HEADER_WITHIN]
+        known = [
+            {} if _is_item(row, rows[:at]) else _positions(row, wanted)
+            for at, row in enumerate(rows)
+        ]
         best = max(
             range(len(known)), key=lambda at: (len(known[at]), "name" in known[at]), default=None
         )
@@ -209,7 +218,7 @@ def _item_sheets(
         rows = [row for sheet in sheets for row in sheet.rows[:_HEADER_WITHIN]]
         header = max(
             rows,
-            key=lambda row: (len(_positions(row, wanted)), len(row.filled)),
+            key=lambda row: (len(_positions(row, wanted).keys() - {"name"}), len(row.filled)),
             default=Row("", ()),
         )
         raise _lacks(name, "name column", header)
@@ -221,11 +230,18 @@ def _item_sheets(
     return [(sheet, at) for sheet, at, _ in visible]
 
 
+def _is_item(row: Row, above: list[Row]) -> bool:
+    """Below a row that is as wide, "Application" is an item's class and not a header."""
+    is_below = any(len(other.filled) >= len(row.filled) > 1 for other in above)
+    return is_below and not _CLASSES.isdisjoint(map(header_key, row.filled))
+
+
 def _lacks(name: str, what: str, header: Row) -> InputError:
     found = ", ".join(cell[:40] for cell in header.filled[:60]) or "none"
     return InputError(
         f"{name} has no {what}. Headers found: {found}. "
-        'Export it too, or say which one it is: columns={"name": "HEADER"}.'
+        'Export it too, or say which one it is: columns={"name": "HEADER"} in Python, '
+        '--column "name=HEADER" for eamodel compare-cmdb.'
     )
 
 
@@ -242,7 +258,9 @@ def _items(
             text = calculated(row, position, name)
             if column == "owner" and is_sys_id(text):
                 text = next((row.cell(at) for at in others if "." in header.cell(at)), "") or text
-            item[column] = one_line(_GUARDED.sub("", text))
+            if column == "status" and not text:
+                text = next(filter(None, map(row.cell, others)), "")
+            item[column] = one_line(_NOT_CONTENT.sub("", text))
         for column, labels in _STATUS_LABELS.items():
             item[column] = _label(item[column], labels, column, item["type"])
         yield item

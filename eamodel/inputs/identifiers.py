@@ -96,7 +96,8 @@ class Finder:
     only as written, since w1 may be anything. One without a letter and a digit, such as 3.1 or
     Login, is never found: any text may hold it by chance.
 
-    With `in_code`, an underscore may stand for a separator, as in `test_req_12_refund`.
+    With `in_code`, an underscore may stand for a separator, as in `test_req_12_refund`, and
+    `test_w1` names W1.
 
     Examples
     --------
@@ -120,7 +121,9 @@ class Finder:
             # After capitals and a separator, it is the tail of another identifier: SYS-REQ-1.
             if self._before.match(text, found.start()):
                 for identifier in self._known.get(self._spelling(found[0]), ()):
-                    if not identifier.isalnum() or found[0] in (identifier, key(identifier)):
+                    is_as_written = found[0] in (identifier, key(identifier))
+                    is_test_name = self._in_code and text.endswith("test_", 0, found.start())
+                    if not identifier.isalnum() or is_as_written or is_test_name:
                         yield identifier, found.start()
 
     def found_in(self, text: str) -> list[str]:

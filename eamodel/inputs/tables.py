@@ -16,6 +16,7 @@ from anyascii import anyascii
 
 from eamodel.errors import InputError
 from eamodel.inputs.archives import Archive, damage_reported
+from eamodel.inputs.text import require_read
 
 CSV_SUFFIXES = (".csv", ".tsv")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
@@ -188,8 +189,7 @@ def text_columns(
     frame: pd.DataFrame, required: Sequence[str], optional: Sequence[str], *, reader: str
 ) -> pd.DataFrame:
     """Some columns of a frame that a reader gave or a user made, as text without gaps."""
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"Read the file first, and pass the frame: ea.{reader}(path).")
+    require_read(frame, pd.DataFrame, reader)
     if any(list(frame.columns).count(column) != 1 for column in required):
         raise InputError(
             f"The frame needs one column each for {' and '.join(required)}, as ea.{reader} gives. "

@@ -3,7 +3,6 @@
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
 from pathlib import Path
 
 import chardet
@@ -13,9 +12,15 @@ from eamodel.errors import InputError
 FilePath = str | os.PathLike[str]
 
 MAX_BYTES = 100_000_000
-#: What Windows saves text in, in western Europe and America, central Europe and eastern Europe.
-CODE_PAGES = ("cp1252", "cp1250", "cp1251")
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32")
+#: What Windows saves text in, around the world.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp932", "cp949", "gb18030"),
+    *(f"cp{page}" for page in range(1250, 1258)),
+)
+#: A few accents fit several code pages about equally well, and most files are in this one.
+_ODDS = {"cp1252": 5}
+#: Only these tell code pages apart. Among a thousand English rows, they would be outweighed.
+_TELLING = re.compile(rb"<meta [^<>]{1,200}>|(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][0-9@-\xff]*")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\u00ad\u200b\u2060\ufeff]")
 
 
@@ -37,16 +42,9 @@ def read_bytes(path: FilePath, *, max_bytes: int = MAX_BYTES) -> bytes:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from error
 
 
-def decode(
-    data: bytes, name: str, *, encoding: str | None = None, code_pages: Sequence[str] = CODE_PAGES
-) -> str:
+def decode(data: bytes, name: str, *, encoding: str | None = None) -> str:
     """The text of the file called `name`, without a byte-order mark and with plain line ends."""
-    if encoding is None:
-        known = (*_UNICODE, *code_pages)
-        found = chardet.detect(
-            data, max_bytes=len(data) + 1, include_encodings=known, no_match_encoding=None
-        )
-        encoding = found["encoding"] or "utf-8"
+    encoding = encoding or _likeliest_encoding(data)
     try:
         text = data.decode(encoding)
     except LookupError as error:
@@ -56,8 +54,31 @@ def decode(
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _likeliest_encoding(data: bytes) -> str:
+    if data.isascii() and b"\0" not in data:
+        return "utf-8"
+    words = data if b"\0" in data else b" ".join([b"", *_TELLING.findall(data), b""])
+    guesses = chardet.detect_all(
+        words,
+        ignore_threshold=True,
+        max_bytes=len(words) + 1,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    best = max(guesses, key=lambda one: one["confidence"] * _ODDS.get(one["encoding"] or "", 1))
+    return best["encoding"] or "utf-8"
+
+
+def require_read(given: object, kind: type, reader: str) -> None:
+    """Refuse a path where what was read from it belongs, and show the call that reads it."""
+    if not isinstance(given, kind):
+        path = repr(os.fspath(given)) if isinstance(given, str | os.PathLike) else "path"
+        raise InputError(f"Read it first: pass ea.{reader}({path}) in its place.")
+
+
 def read_text(path: FilePath, *, encoding: str | None = None, max_bytes: int = MAX_BYTES) -> str:
-    """A text file in UTF-8, UTF-16 or one of `CODE_PAGES`, or an InputError that says why not."""
+    """A text file in UTF-8, UTF-16 or a Windows code page, or an InputError that says why not."""
     return decode(read_bytes(path, max_bytes=max_bytes), Path(path).name, encoding=encoding)
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 
 from eamodel.errors import InputError
 from eamodel.inputs.accepted import COLUMNS
+from eamodel.inputs.text import require_read
 from eamodel.model.text import guid_keys
 from eamodel.model.vectors import Integers, concatenate, locate, pick
 
@@ -11,7 +12,8 @@ from eamodel.model.vectors import Integers, concatenate, locate, pick
 def as_entries(accepted: pd.DataFrame | None) -> pd.DataFrame:
     """Accepted findings with exactly the columns of their file."""
     rows = pd.DataFrame(columns=list(COLUMNS)) if accepted is None else accepted
-    if not isinstance(rows, pd.DataFrame) or not {"rule", "guid"} <= set(rows.columns):
+    require_read(rows, pd.DataFrame, "read_accepted")
+    if not {"rule", "guid"} <= set(rows.columns):
         raise InputError("accepted is what read_accepted gives, or the table of an earlier check.")
     return rows.reindex(columns=COLUMNS).astype("str").fillna("").reset_index(drop=True)
 

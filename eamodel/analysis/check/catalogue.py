@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from os import PathLike
 
 from eamodel.analysis.check import comparisons, content, integrity, relationships, team
 from eamodel.analysis.check.archimate import archimate
@@ -10,6 +11,7 @@ from eamodel.analysis.check.spelling import spelling_rule
 from eamodel.errors import InputError
 from eamodel.inputs.rules import OFF, Rules
 from eamodel.inputs.strict import one_of
+from eamodel.inputs.text import require_read
 
 RuleSource = Rules | Mapping[str, object] | Finder
 
@@ -46,9 +48,9 @@ def sort_out(sources: RuleSource | Iterable[RuleSource] | None) -> tuple[Rules, 
         elif callable(source):
             own.append(source if isinstance(source, Rule) else rule()(source))
         else:
-            raise InputError(
-                f"{source!r} is no rule. Give a function, or read a file with read_rules(path)."
-            )
+            if isinstance(source, str | PathLike):
+                require_read(source, Rules, "read_rules")
+            raise InputError(f"{source!r} is no rule. Give a function, or what read_rules gives.")
     if len(settings) > 1:
         raise InputError("Give one set of team rules. Merge the files first.")
     return settings[0] if settings else Rules(), own

@@ -151,9 +151,9 @@ def _requirement_without_tests(result: RequirementsComparison) -> Found:
     return _in_document(rows[rows["chain"] == code_chain.NO_TESTS], message)
 
 
-def _in_cmdb(result: CmdbComparison, status: str, advice: str) -> pd.DataFrame:
+def _in_cmdb(rows: pd.DataFrame, advice: str) -> pd.DataFrame:
     """An item without an element is known by its id, or else by its name."""
-    rows = _having(result.items, status)
+    rows = rows[~rows["detail"].str.endswith(of_cmdb.RETIRED_ALREADY)]
     item = rows["cmdb_id"].where(rows["cmdb_id"] != "", rows["cmdb_name"])
     about = rows["detail"].str[:1].str.upper() + rows["detail"].str[1:] + ". "
     return rows.assign(
@@ -175,27 +175,31 @@ def _retired_but_needed(result: CmdbComparison) -> Found:
 
 def _different_status(result: CmdbComparison) -> Found:
     """Is at another stage of life in the CMDB than in the model."""
-    return _in_cmdb(result, of_cmdb.OTHER_STATUS, "Correct the one that is out of date.")
+    rows = _having(result.items, of_cmdb.OTHER_STATUS)
+    return _in_cmdb(rows, "Correct the one that is out of date.")
 
 
 def _different_owner(result: CmdbComparison) -> Found:
     """Has another owner in the CMDB than in the model."""
-    return _in_cmdb(result, of_cmdb.OTHER_OWNER, "Correct the one that is out of date.")
+    return _in_cmdb(result.items.query("owner_differs"), "Correct the one that is out of date.")
 
 
 def _only_in_cmdb(result: CmdbComparison) -> Found:
     """Is an item of the CMDB that the model lacks."""
-    return _in_cmdb(result, of_cmdb.ONLY_IN_CMDB, "The model lacks it. Model it, or retire it.")
+    rows = _having(result.items, of_cmdb.ONLY_IN_CMDB)
+    return _in_cmdb(rows, "The model lacks it. Model it, or retire it.")
 
 
 def _not_in_cmdb(result: CmdbComparison) -> Found:
     """Is a system of the model that the CMDB lacks."""
-    return _in_cmdb(result, of_cmdb.ONLY_IN_MODEL, "The CMDB lacks it. Register it there.")
+    rows = _having(result.items, of_cmdb.ONLY_IN_MODEL)
+    return _in_cmdb(rows, "The CMDB lacks it. Register it there.")
 
 
 def _ambiguous_in_cmdb(result: CmdbComparison) -> Found:
     """Could be one of several items or elements."""
-    return _in_cmdb(result, of_cmdb.AMBIGUOUS, "Put the item's id in the element's sys_id tag.")
+    rows = _having(result.items, of_cmdb.AMBIGUOUS)
+    return _in_cmdb(rows, "Put the item's id in the element's sys_id tag.")
 
 
 def _found(find: Callable[[Comparison], Found], result: Comparison | None, _: Model) -> Found:

@@ -197,8 +197,9 @@ def _dependents(model: Model, everything: pd.DataFrame, rows: pd.DataFrame) -> p
     is_retired = (ids["cmdb_stage"] == RETIRED).groupby(ids["id"]).all()
     retired = is_retired.index[is_retired].to_series()
     gone = everything.loc[map_distinct(stage_of, everything["status"]) == RETIRED, "id"]
-    links = model.dependencies
-    links = links[links["supplier_id"].isin(retired) & ~links["weak"]]
+    links = model.dependencies[~model.dependencies["weak"]]
+    links = pd.concat([links, _through_interfaces(everything, links, {*retired, *gone})])
+    links = links[links["supplier_id"].isin(retired)]
     links = links[~links["dependent_id"].isin([*retired, *gone])]
     links = links.drop_duplicates(["supplier_id", "dependent_id"]).sort_values(
         ["supplier_id", "dependent_id"], ignore_index=True
@@ -214,6 +215,21 @@ def _dependents(model: Model, everything: pd.DataFrame, rows: pd.DataFrame) -> p
             "retired_id": links["supplier_id"],
         }
     )
+
+
+def _through_interfaces(
+    everything: pd.DataFrame, links: pd.DataFrame, gone: set[int]
+) -> pd.DataFrame:
+    """Who uses an interface that only retired elements realize depends on those elements."""
+    is_offer = (links["relationship"] == "realization") & links["supplier_id"].isin(
+        everything.loc[everything["kind"] == "Interface", "id"]
+    )
+    offers = links.loc[is_offer, ["supplier_id", "dependent_id"]]
+    served = offers.loc[~offers["dependent_id"].isin(gone), "supplier_id"]
+    offers = offers[~offers["supplier_id"].isin(served)].rename(columns={"dependent_id": "by"})
+    uses = links[~is_offer].merge(offers)
+    through = " of " + look_up(uses["supplier_id"], everything, "label")
+    return uses.assign(supplier_id=uses.pop("by"), relationship=uses["relationship"] + through)
 
 
 def _owners_differ(ours: str, theirs: str) -> bool:
@@ -250,9 +266,13 @@ def _judged(rows: pd.DataFrame, dependents: pd.DataFrame) -> pd.DataFrame:
         rows["cmdb_status"] == rows["cmdb_operational_status"], rows["cmdb_status"]
     )
     is_planned = (rows["stage"] == PLANNED) & (status == result.ONLY_IN_MODEL)
+    is_gone = (status == result.ONLY_IN_MODEL) & (rows["stage"] == RETIRED) | (
+        (status == result.ONLY_IN_CMDB) & (rows["cmdb_stage"] == RETIRED)
+    )
     details = [
         rows["detail"],
         ("not live yet: " + rows["status"]).where(is_planned, ""),
+        pd.Series(result.RETIRED_ALREADY, rows.index, "str").where(is_gone, ""),
         ("retired in the CMDB, and needed by " + users).where(users != "", ""),
         _contrast("status", rows["status"], cmdb_status).where(other_status, ""),
         _contrast("owner", rows["owner"], rows["cmdb_owner"]).where(other_owner, ""),
@@ -268,6 +288,7 @@ def _judged(rows: pd.DataFrame, dependents: pd.DataFrame) -> pd.DataFrame:
             "cmdb_name": rows["cmdb_name"],
             "model_owner": rows["owner"],
             "cmdb_owner": rows["cmdb_owner"],
+            "owner_differs": other_owner,
             "model_status": rows["status"],
             "cmdb_status": cmdb_status,
             **{column: rows[column] for column in ("cmdb_id", "cmdb_place", "id", "guid")},
@@ -290,6 +311,11 @@ def _caveats(
         caveats.append("The model has no element of the compared types here. Name other types.")
     if elements["cmdb_ids"].map(bool).any() and not (items["id"] + items["number"]).any():
         caveats.append("The export has no sys_id column, so the ids in the model were not used.")
+    if len(items) and not (items["status"] + items["operational_status"]).any():
+        caveats.append("The export has no status column, so no item can be known as retired.")
+    if pairs["owner"].any() != pairs["cmdb_owner"].any():
+        side = "the export names none" if pairs["owner"].any() else "no element has the owner tag"
+        caveats.append(f"Owners were not compared: {side}.")
     if keys := sum(
         map(is_sys_id, pairs.loc[~pairs["owner"].map(is_sys_id).astype(bool), "cmdb_owner"])
     ):

@@ -11,6 +11,8 @@ from eamodel.analysis.result import Result
 STILL_USED = "retired but still depended on"
 OTHER_STATUS, OTHER_OWNER, AMBIGUOUS = "different status", "different owner", "ambiguous"
 ONLY_IN_MODEL, ONLY_IN_CMDB, MATCHED = "only in the model", "only in the CMDB", "matched"
+#: The detail of something that only one side has, and that the other has no need of.
+RETIRED_ALREADY = "already retired"
 #: The statuses, the gravest first.
 TONES: Mapping[str, Tone] = {
     STILL_USED: "bad",

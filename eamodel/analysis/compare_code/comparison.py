@@ -18,7 +18,8 @@ from eamodel.analysis.compare_code.result import (
 )
 from eamodel.analysis.compare_code.shapes import Shape
 from eamodel.analysis.selection import counted, in_package
-from eamodel.inputs.code.content import API_OPERATION, TABLE, Code, require_code
+from eamodel.inputs.code.content import API_OPERATION, TABLE, Code
+from eamodel.inputs.text import require_read
 from eamodel.model.model import Model, PackageRef
 from eamodel.model.vectors import frame_of
 
@@ -53,7 +54,8 @@ def compare_code(model: Model, code: Code, *, package: PackageRef | None = None)
     >>> result.table.query("name == 'GiftCard'")["status"].tolist()
     ['only in the code']
     """
-    written = shapes.of_code(require_code(code))
+    require_read(code, Code, "read_code")
+    written = shapes.of_code(code)
     operation_ids = {name_key(one.name) for one in written if one.kind == API_OPERATION}
     in_scope = set(in_package(model, model.outline, package)["id"].tolist())
     modelled = [*shapes.of_model(model), *shapes.api_operations(model, operation_ids)]

@@ -92,7 +92,8 @@ def tables(model: Model, links: pd.DataFrame, in_scope: Mask, hubs: int) -> dict
 
     def ranked(rows: pd.DataFrame, by: str, limit: int | None = None) -> pd.DataFrame:
         rows = rows.sort_values([by, "dependents"], ascending=False, kind="stable")[:limit]
-        return _described(model, rows.index.to_numpy()).join(rows.reset_index(drop=True))
+        described = _described(model, rows.index.to_numpy()).join(rows.reset_index(drop=True))
+        return described[["name", "type", "kind", "package", *figures, "id", "guid"]]
 
     return {
         **_cycles(model, links[~links["weak"]], in_scope),

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from eamodel.errors import InputError
-
 TABLE, API_OPERATION = "table", "API operation"
 
 
@@ -66,10 +64,3 @@ class Code:
             f"<Code {self.name!r}: files={self.passages['file'].nunique()}, "
             f"declarations={len(self.declarations)}, problems={len(self.problems)}>"
         )
-
-
-def require_code(code: object) -> Code:
-    """The argument, if it is a code tree that has been read."""
-    if not isinstance(code, Code):
-        raise InputError('Read the code first, and pass what ea.read_code("folder") returns.')
-    return code

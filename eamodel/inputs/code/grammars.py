@@ -2,9 +2,9 @@
 
 A capture named after a kind is a declaration, whose child "name" names it. @field, @literal,
 @incidental and @base belong to the nearest declaration around them, unless a @scope, such as an
-anonymous class, is nearer. @modified is a field unless it is declared static, and @member unless
-it is spelled like a constant. @test marks the item after it as a test. A @partial type is
-continued elsewhere in its @namespace.
+anonymous class or Django's Meta, is nearer. @modified is a field unless it is declared static, and
+@member unless it is spelled like a constant. @test marks the item after it as a test. A @partial
+type is continued elsewhere in its @namespace.
 """
 
 import re
@@ -57,7 +57,7 @@ _KOTLIN = Grammar(
     (class_declaration (modifiers (class_modifier "data"))) @record
     [(object_literal) (companion_object)] @scope
     (enum_entry (class_body) @scope)
-    (class_parameter ["val" "var"] (identifier) @field)
+    (class_parameter ["val" "var"] . (identifier) @field)
     (class_body (property_declaration (variable_declaration (identifier) @field)))
     (class_body (property_declaration (variable_declaration (identifier) @incidental) (getter)))
     (enum_entry (identifier) @literal)
@@ -124,6 +124,8 @@ _PYTHON = Grammar(
     "tree_sitter_python",
     """
     (class_definition) @class
+    (class_definition (block (class_definition name: (_) @_options) @scope)
+        (#match? @_options "^(Meta|Config)$"))
     ((class_definition superclasses: (_) @_bases) @interface
         (#match? @_bases "[(., ](Protocol|ABC)[^A-Za-z]"))
     ((class_definition superclasses: (_) @_bases) @enum (#match? @_bases "(Enum|Flag)[,)]"))

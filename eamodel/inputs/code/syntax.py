@@ -60,11 +60,12 @@ def parse(file: str, text: str, grammar: Grammar, *, is_test: bool) -> Parsed:
 
 
 def _declarations(file: str, source: bytes, found: dict[str, list[Node]]) -> list[Declaration]:
-    owners: dict[int, Declaration | None] = {node.id: None for node in found.get("scope", ())}
+    owners: dict[int, Declaration | None] = {}
     for kind in _KINDS:
         for node in found.get(kind, ()):
             if naming := node.child_by_field_name("name"):
                 owners[node.id] = Declaration(_text(naming), kind, file, _line(naming))
+    owners |= {node.id: None for node in found.get("scope", ())}
 
     def owner_of(node: Node | None) -> Declaration | None:
         while node is not None and node.id not in owners:

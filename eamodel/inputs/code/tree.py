@@ -1,8 +1,9 @@
 """Read every file of a code tree, each by the reader of its language."""
 
-import re
 from itertools import pairwise
 from pathlib import Path
+
+import pandas as pd
 
 from eamodel.errors import InputError
 from eamodel.inputs.code import files, openapi, syntax
@@ -10,6 +11,7 @@ from eamodel.inputs.code.content import Code, Declaration
 from eamodel.inputs.code.ddl import Schema
 from eamodel.inputs.code.grammars import GRAMMARS
 from eamodel.inputs.text import read_text
+from eamodel.model.natural_order import natural_key
 from eamodel.model.vectors import frame_of
 
 MAX_FILE_BYTES = 5_000_000
@@ -48,11 +50,6 @@ def _is_source(name: str) -> bool:
     return name.endswith(_SUFFIXES) and not name.endswith(".min.js") and not name.startswith("._")
 
 
-def _in_natural_order(name: str) -> list[str]:
-    """Migrations run as V2, V10, and not as V10, V2."""
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
-
-
 class _Reader:
     def __init__(self, root: Path) -> None:
         self.root, self.schema = root, Schema()
@@ -79,7 +76,10 @@ class _Reader:
                     f"{self.root} holds more than {MAX_FILES:,} source files or "
                     f"{MAX_TREE_BYTES / 1e6:,g} MB of them. Name a folder inside it."
                 )
-        return sorted(paths, key=lambda path: _in_natural_order(path.as_posix()))
+        # Migrations run as V1__a, V1.1__b, V2__c, V10__d.
+        names = pd.Series([self.name_of(path) for path in paths], dtype="str")
+        names = names.str.replace("__", " ").sort_values()
+        return [paths[at] for at in names.sort_values(key=natural_key, kind="stable").index]
 
     def read(self, path: Path) -> None:
         file, suffix = self.name_of(path), path.suffix.lower()

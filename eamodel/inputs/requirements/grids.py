@@ -44,7 +44,7 @@ def read_table(
 ) -> Sequence[Entry | Paragraph]:
     """A table's entries or, if it only lays out text, its paragraphs."""
     grid = _Grid(table, pattern, columns)
-    entries = list(grid.cards()) or list(grid.listed())
+    entries = list(grid.cards()) or grid.banded() or list(grid.listed())
     if table.is_hidden:
         count = sum(not entry.reason for entry in entries)
         return [Entry("", f"{count:,} rows", table.name, reason=content.HIDDEN)] if count else []
@@ -85,6 +85,25 @@ class _Grid:
             entry.title = _field(fields, headers.TITLES) or entry.title
             entry.text = _field(fields, self._texts)
             yield entry
+
+    def banded(self) -> list[Entry]:
+        """Tables in which a row with an id and a title is followed by one cell with the text."""
+        heads, bodies = self._rows[::2], self._rows[1::2]
+        entries = []
+        for head, body in zip(heads, bodies, strict=False):
+            found, (text, *more) = self._pattern.split(head.filled[0]), body.filled
+            if (
+                not found
+                or more
+                or body.merged
+                or self._pattern.leading(text)
+                or not text.endswith(".")
+            ):
+                return []
+            title = found[1] or "".join(head.filled[1:2])
+            reason = content.STRUCK if head.struck else ""
+            entries.append(Entry(found[0], text, head.place, title, reason))
+        return entries if len(heads) == len(bodies) else []
 
     def paragraphs(self) -> Iterator[Paragraph]:
         """The text of a table that lists nothing, which may describe the heading above it."""

@@ -1,46 +1,23 @@
-"""Plain text, Markdown and HTML."""
+"""Markdown and HTML."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
-from itertools import groupby
 
 from eamodel.inputs.requirements.content import Block, Paragraph, Role, table_row, without_struck
-from eamodel.inputs.tables import Row, Table, csv_table
-
-_RULE = re.compile(r"[-=_*~+| ]{3,}")
-_TYPED_QUOTATION = re.compile(r'\t"[^"\t\n]+"[^"\t\n]')
-_BULLET = re.compile(r"\s*(?:[-*•]|\w{1,2}[.)])\s")
+from eamodel.inputs.tables import Row, Table
 
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _BLOCKS = _HEADINGS | {"p", "div", "li", "ul", "ol", "dl", "dt", "dd", "pre", "blockquote", "hr"}
 _BLOCKS |= {"section", "article", "header", "footer", "main", "nav", "caption", "summary", "body"}
 _UNREAD = {"script", "style", "title", "template", "noscript"}
+_FOOTNOTE_MARKS = ("#_ftn", "#_edn", "#sdfootnote", "#sdendnote")
 _STRUCK = {"s", "del", "strike"}
 _VOID = {"br", "hr", "img", "meta", "link", "input", "col", "wbr"}
+#: The class or id of a contents list, from Word, LibreOffice, Confluence and site generators.
+_CONTENTS = re.compile(r"MsoToc\d|Table of Contents|(?:^| )(?:toc|TOC|toc-macro)(?: |$)")
+_EFFECTS = ("unread", "struck", "link", "contents", "heading", "item", "pre", "")
 _INLINE_MARKUP = re.compile(r"<!--|</?(?:a|b|br|code|del|em|i|img|s|span|strong|sub|sup|u)[\s/>]")
-
-
-def text_blocks(text: str, name: str) -> Iterator[Block]:
-    """The paragraphs between blank lines or, as Excel saves "Unicode Text", one table."""
-    lines = text.replace("\f", "").split("\n")
-    tabs = [line.strip(" ").lstrip("\t").count("\t") for line in lines if line.strip()]
-    is_tabbed = sum(count > 1 for count in tabs) * 2 > len(tabs) or (len(tabs) > 1 and all(tabs))
-    if is_tabbed and not _TYPED_QUOTATION.search(text):
-        yield csv_table(text, name, separator="\t")
-        return
-    numbered = enumerate(lines, 1)
-    for is_gap, group in groupby(numbered, lambda pair: _is_gap(pair[1])):
-        if not is_gap:
-            numbers, texts = zip(*group, strict=True)
-            role: Role = "item" if _BULLET.match(texts[0]) else "body"
-            places = tuple(f"line {number}" for number in numbers)
-            yield Paragraph("\n".join(texts), places[0], role, places)
-
-
-def _is_gap(line: str) -> bool:
-    return not line.strip() or bool(_RULE.fullmatch(line.strip()))
 
 
 def markdown_blocks(text: str) -> list[Block]:
@@ -102,7 +79,7 @@ class _HtmlReader(HTMLParser):
         self._blocks: list[Block] = []
         self._tables: list[_OpenTable] = []
         self._open: list[tuple[str, str]] = []
-        self._effects = dict.fromkeys(("unread", "struck", "link", "heading", "item", "pre", ""), 0)
+        self._effects = dict.fromkeys(_EFFECTS, 0)
         self._pieces: list[tuple[str, str]] = []
         self._line = 0
 
@@ -117,6 +94,8 @@ class _HtmlReader(HTMLParser):
         attributes = {name: text or "" for name, text in attrs}
         if tag in _BLOCKS or tag in ("table", "tr", "td", "th"):
             self._end_paragraph()
+        if tag == "p" and self._open and self._open[-1][0] == "p":
+            self.handle_endtag("p")
         if tag == "br":
             self._pieces.append(("\n", ""))
         elif tag == "table":
@@ -159,7 +138,7 @@ class _HtmlReader(HTMLParser):
         role: Role = "item" if self._effects["item"] else "body"
         if self._effects["heading"]:
             role = "heading"
-        elif effects == {"link"}:
+        elif effects == {"link"} or self._effects["contents"]:
             role = "contents"
         lines = "".join(text for text, _ in pieces).strip().split("\n")
         numbers = range(line, line + len(lines)) if self.source_line else ()
@@ -177,10 +156,14 @@ class _HtmlReader(HTMLParser):
 
 def _effect(tag: str, attributes: dict[str, str]) -> str:
     """What an element does to the text inside it."""
-    if tag in _UNREAD:
+    if tag in _UNREAD or attributes.get("href", "").startswith(_FOOTNOTE_MARKS):
         return "unread"
     if tag in _STRUCK or "line-through" in attributes.get("style", ""):
         return "struck"
     if tag == "a" and attributes.get("href", "").startswith("#"):
         return "link"
+    if tag in ("p", "div", "nav", "ul") and _CONTENTS.search(
+        f"{attributes.get('class', '')} {attributes.get('id', '')}"
+    ):
+        return "contents"
     return "heading" if tag in _HEADINGS else {"li": "item", "pre": "pre"}.get(tag, "")

@@ -12,7 +12,7 @@ from eamodel.errors import InputError
 from eamodel.inputs import tables
 from eamodel.inputs.archives import damage_reported, unsupported
 from eamodel.inputs.identifiers import IdentifierPattern, key
-from eamodel.inputs.requirements import drawings, markup, pdf, reqif, word
+from eamodel.inputs.requirements import drawings, markup, pdf, plain, reqif, word
 from eamodel.inputs.requirements.content import DOUBTS, Block, Entry, Paragraph
 from eamodel.inputs.requirements.grids import Columns
 from eamodel.inputs.requirements.sifting import find_entries
@@ -32,7 +32,7 @@ _TEXT_FORMATS: dict[str, Callable[[str, str], Iterable[Block]]] = {
     **dict.fromkeys(tables.CSV_SUFFIXES, lambda text, name: [tables.csv_table(text, name)]),
     **dict.fromkeys((".md", ".markdown"), lambda text, _: markup.markdown_blocks(text)),
     **dict.fromkeys((".html", ".htm", ".xhtml"), lambda text, _: markup.html_blocks(text)),
-    ".txt": markup.text_blocks,
+    ".txt": plain.blocks,
 }
 _SUPPORTED = ".docx, .xlsx, .csv, .md, .txt, .pdf, .pptx, .vsdx, .html, .reqif or .reqifz"
 
@@ -128,7 +128,7 @@ def _blocks(path: Path, encoding: str | None) -> list[Block]:
         if suffix in _BINARY_FORMATS:
             return list(_BINARY_FORMATS[suffix](data, path.name))
         text = decode(data, path.name, encoding=encoding)
-        return list(_TEXT_FORMATS.get(suffix, markup.text_blocks)(text, path.name))
+        return list(_TEXT_FORMATS.get(suffix, plain.blocks)(text, path.name))
 
 
 def _skipped(entries: list[Entry]) -> list[dict[str, str]]:

@@ -1,0 +1,99 @@
+"""Plain text, and the tables that people type or paste into it."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from eamodel.errors import InputError
+from eamodel.inputs.identifiers import is_distinctive
+from eamodel.inputs.requirements import headers
+from eamodel.inputs.requirements.content import Block, Paragraph, Role
+from eamodel.inputs.tables import Row, Table, csv_table
+
+_RULE = re.compile(r"[-=_*~+|: ]{3,}")
+_TYPED_QUOTATION = re.compile(r'\t"[^"\t\n]+"[^"\t\n]')
+_BULLET = re.compile(r"\s*(?:[-*•]|\w{1,2}[.)])\s")
+_QUOTED = re.compile(r'"(?:[^"]*+"")+[^"]*"')
+_SPACES = re.compile(r" {2,}")
+_COLUMN_GAPS = (re.compile(r"\t"), re.compile(r"\|"), _SPACES)
+_HEADER_LENGTH = 40
+_TABLE_WIDTH = 20
+
+
+def blocks(text: str, name: str) -> Iterator[Block]:
+    """The paragraphs and tables or, as Excel saves "Unicode Text", one table."""
+    lines = text.replace("\f", "").split("\n")
+    tabs = [line.strip(" ").lstrip("\t").count("\t") for line in lines if line.strip()]
+    is_tabbed = sum(count > 1 for count in tabs) * 2 > len(tabs) or (len(tabs) > 1 and all(tabs))
+    if is_tabbed and not _TYPED_QUOTATION.search(text):
+        yield csv_table(text, name, separator="\t")
+    elif _is_header(re.split("[;,]", lines[0])):
+        yield csv_table(text, name)
+    else:
+        _refuse_flattened_table(lines, name)
+        for gap, group in groupby(_with_column_gaps(lines), lambda line: line[0]):
+            numbered = [(f"line {number}", line) for _, number, line in group]
+            yield from [_table(numbered, gap)] if gap else _paragraphs(numbered)
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    kinds = (headers.IDS, headers.TEXTS | headers.TITLES)
+    return len(cells) > 1 and all(headers.best(cells, kind) is not None for kind in kinds)
+
+
+def _with_column_gaps(lines: list[str]) -> Iterator[tuple[re.Pattern[str] | None, int, str]]:
+    """Each line with its number and, from a header to its last row, what parts its cells."""
+    gap = None
+    for number, line in enumerate(lines, 1):
+        if not (gap and (gap.search(line) or _RULE.fullmatch(line.strip()))):
+            gap = next((one for one in _COLUMN_GAPS if _is_header(one.split(line))), None)
+        yield gap, number, line
+
+
+def _table(lines: list[tuple[str, str]], gap: re.Pattern[str]) -> Table:
+    header = lines[0][1]
+    labels = gap.split(header)
+    starts = [found.end() for found in gap.finditer(header)]
+    text = headers.best(labels, headers.TEXTS | headers.TITLES) or 0
+    rows = []
+    for place, line in lines:
+        cells, merged = gap.split(line), frozenset[int]()
+        if gap is _SPACES and (column := bisect(starts, len(line) - len(line.lstrip()))):
+            # Aligned text wraps below its own column.
+            cells, merged = [""] * column + cells[1:], frozenset(range(column))
+        if gap is _SPACES and (extra := len(cells) - len(labels)) > 0:
+            cells[text : text + extra + 1] = [" ".join(cells[text : text + extra + 1])]
+        if not _is_blank(line):
+            rows.append(Row(place, [_unquoted(cell.strip()) for cell in cells], merged=merged))
+    return Table("", rows)
+
+
+def _unquoted(cell: str) -> str:
+    """Excel puts quotation marks around a pasted cell that holds some."""
+    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
+
+
+def _paragraphs(lines: list[tuple[str, str]]) -> Iterator[Paragraph]:
+    for is_blank, group in groupby(lines, lambda pair: _is_blank(pair[1])):
+        if not is_blank:
+            places, texts = zip(*group, strict=True)
+            role: Role = "item" if _BULLET.match(texts[0]) else "body"
+            yield Paragraph("\n".join(texts), places[0], role, places)
+
+
+def _is_blank(line: str) -> bool:
+    return not line.strip() or bool(_RULE.fullmatch(line.strip()))
+
+
+def _refuse_flattened_table(lines: list[str], name: str) -> None:
+    """Word processors save a table a cell to a line, and then nothing says where a cell ends."""
+    for at, line in enumerate(lines):
+        if len(line) < _HEADER_LENGTH and headers.rank(line, headers.IDS) is not None:
+            cells = [one.strip() for one in lines[max(at - 2, 0) : at + _TABLE_WIDTH]]
+            if _is_header(cells) and any(" " not in one and is_distinctive(one) for one in cells):
+                raise InputError(
+                    f"{name}, line {at + 1}: a table was saved as plain text, a cell to a line, "
+                    "so its columns are lost. Read the .docx that it came from, or paste the "
+                    "table into Excel."
+                )
