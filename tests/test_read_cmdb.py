@@ -163,3 +163,9 @@ def test_an_item_of_the_class_application_is_not_taken_for_the_header(read):
 def test_owner_and_status_are_found_under_other_headers_and_blanks_are_blank(read, text):
     found = read("a.csv", text)[["name", "owner", "status"]].to_numpy().tolist()
     assert found == [["CRM", "Ann", "Retired"], ["DB", "", ""]]
+
+
+def test_application_is_still_a_header_below_a_title_row(read):
+    assert read("a.csv", "Made;today\nApplication;Owner\nCRM;Ann")["name"].tolist() == ["CRM"]
+    named = read("a.csv", "Made;today\nApplication;Site\nCRM;Oslo", columns={"name": "Application"})
+    assert named["name"].tolist() == ["CRM"]

@@ -376,3 +376,7 @@ def test_aligned_text_may_wrap_and_hold_two_spaces(read):
     ]
     found = read("a.txt", "\n".join(lines))
     assert pairs(found) == [("R-1", "Pay by card. Or pay in cash."), ("R-2", "Ship.")]
+
+
+def test_a_footnote_below_a_single_requirement_is_not_its_text(read):
+    assert pairs(read("a.csv", "R-1;Pay by card.\nAmounts are net.;")) == [("R-1", "Pay by card.")]

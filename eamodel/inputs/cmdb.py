@@ -206,7 +206,7 @@ def _item_sheets(
     for sheet in sheets:
         rows = sheet.rows[:_HEADER_WITHIN]
         known = [
-            {} if _is_item(row, rows[:at]) else _positions(row, wanted)
+            {} if _is_item(row, rows[:at], wanted) else _positions(row, wanted)
             for at, row in enumerate(rows)
         ]
         best = max(
@@ -230,10 +230,11 @@ def _item_sheets(
     return [(sheet, at) for sheet, at, _ in visible]
 
 
-def _is_item(row: Row, above: list[Row]) -> bool:
+def _is_item(row: Row, above: list[Row], wanted: dict[str, list[str]]) -> bool:
     """Below a row that is as wide, "Application" is an item's class and not a header."""
     is_below = any(len(other.filled) >= len(row.filled) > 1 for other in above)
-    return is_below and not _CLASSES.isdisjoint(map(header_key, row.filled))
+    is_guess = len(wanted["name"]) > 1 and len(_positions(row, wanted)) == 1
+    return is_below and is_guess and not _CLASSES.isdisjoint(map(header_key, row.filled))
 
 
 def _lacks(name: str, what: str, header: Row) -> InputError:

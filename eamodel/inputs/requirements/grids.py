@@ -101,6 +101,8 @@ class _Grid:
             ):
                 return []
             title = found[1] or "".join(head.filled[1:2])
+            if title.endswith("."):
+                return []
             reason = content.STRUCK if head.struck else ""
             entries.append(Entry(found[0], text, head.place, title, reason))
         return entries if len(heads) == len(bodies) else []
