@@ -61,9 +61,8 @@ def main():
         for tool in asked:
             own, other = (seconds[tool] for seconds in warm)
             target = TARGETS.get(tool, "about 10 ms")
-            print(
-                f"{tool + ', ms':32}{own * 1e3:10.1f}{other * 1e3:10.1f}{other / own:8.1f}  {target}"
-            )
+            figures = f"{own * 1e3:10.1f}{other * 1e3:10.1f}{other / own:8.1f}"
+            print(f"{tool + ', ms':32}{figures}  {target}")
         for label, (own, other) in {
             "handshake, s": handshakes,
             "first search, s": [seconds["ea_search"] for seconds in first],

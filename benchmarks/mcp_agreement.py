@@ -55,10 +55,14 @@ class Check:
     def differs(self, reason, *details):
         self.tally[reason or "UNEXPLAINED"] += 1
         if not reason:
-            print("  ", *self.question, *(repr(one)[:200] for one in details))
+            print("  ", *self.question, *(repr(one)[:300] for one in details))
 
     def same(self, own, other, key=""):
         if isinstance(other, dict) and isinstance(own, dict):
+            if self.has_feature_at_wrong_end(other):
+                self.differs("a feature is given at the end that owns it")
+                source, target = other["sourceFeature"], other["targetFeature"]
+                other = other | {"sourceFeature": target, "targetFeature": source}
             for name in other:
                 if name not in own:
                     self.differs(None, "lacks", name)
@@ -69,6 +73,11 @@ class Check:
                 self.same(*pair, key)
         elif own != other and (own or other):
             self.differs(self.reason(own, other, key), key, own, other)
+
+    def has_feature_at_wrong_end(self, row):
+        ends = {"sourceFeature": "source", "targetFeature": "dest"}
+        owners = {end: (row.get(key) or {}).get("owningElementName") for key, end in ends.items()}
+        return any(owner and owner != row[end]["name"] for end, owner in owners.items())
 
     def reason(self, own, other, key):
         if key in NOTES and words(own or "") == words(other or ""):
@@ -150,27 +159,16 @@ class Check:
                     self.search(*self.ask(tool, requiredTerms=terms[:1], limit=100_000, **more))
 
     def search(self, own, other):
-        def in_markup(row):
-            in_notes = all(one["matchedIn"].endswith(("Note", "Notes")) for one in row["matches"])
-            term = self.question[1]["requiredTerms"][0].lower()
-            notes = self.column("SELECT Note FROM t_object WHERE Object_ID = ?", row["Object_ID"])
-            tags = re.findall(r"<[^<>]*>", notes[0] or "")
-            return (
-                in_notes and any(term in tag.lower() for tag in tags) and "markup is not searched"
-            )
-
         def in_more_places(row):
             places = {one["matchedIn"] for one in row["matches"]}
+            sql = "SELECT 1 FROM t_attributeconstraints WHERE Object_ID = ?"
+            if "t_objectconstraint.Notes" in places and self.column(sql, row["Object_ID"]):
+                return "the constraints of attributes are searched"
             is_new = row["_meta"]["matches"]["truncated"] or any("." not in one for one in places)
-            return is_new and "more is searched"
+            return is_new and "tags, steps, constraints and connectors are searched"
 
-        self.same_rows(
-            own["results"],
-            other["results"],
-            lambda row: row["Object_ID"],
-            only_theirs=in_markup,
-            only_ours=in_more_places,
-        )
+        rows = own["results"], other["results"]
+        self.same_rows(*rows, lambda row: row["Object_ID"], only_ours=in_more_places)
 
     def schema(self):
         own, other = (answer["tables"] for answer in self.ask("ea_get_schema"))

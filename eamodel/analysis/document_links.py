@@ -63,6 +63,11 @@ def _names(model: Model) -> _Names:
     return names
 
 
+def _prose(text: str) -> str:
+    """Text without the words of templates, and with a mark where each heading ends."""
+    return re.sub(r"(?m)^#.*", r"\g<0> #", _BOILERPLATE.sub(r"\1", visible(text)))
+
+
 def _mentions(names: _Names, text: str) -> Iterator[tuple[int, str, list[int]]]:
     """Where each name stands. The longest wins: "Order Service" does not mention Order."""
     found = list(_TOKEN.finditer(text))
@@ -77,8 +82,10 @@ def _mentions(names: _Names, text: str) -> Iterator[tuple[int, str, list[int]]]:
             ids = names.ids.get(_key(words)) or names.ids.get(_key(singular))
             is_common = len(words) == 1 and token.isalpha() and token.islower()
             if ids and (not is_common or tokens[at - 1] == "`"):
-                start, free_from = found[at].start(), at + len(words)
-                yield start, " ".join(text[start : found[free_from - 1].end()].split()), ids
+                start, end = found[at].start(), found[at + len(words) - 1].end()
+                yield start, " ".join(text[start:end].split()), ids
+                # To "cancel Order" names the use case, but also the class.
+                free_from = at if token.islower() else at + len(words)
                 break
 
 
@@ -97,7 +104,7 @@ def document_links(model: Model, docs: Docs) -> pd.DataFrame:
     ['Amounts of money']
     """
     names, outline = _names(model), model.outline
-    texts = [_BOILERPLATE.sub(r"\1", visible(text)) for text in docs.documents["text"].tolist()]
+    texts = list(map(_prose, docs.documents["text"].tolist()))
     guids = pd.Series(list({guid for text in texts for guid in _GUID.findall(text)}), dtype="str")
     known = outline[["id"]].assign(key=guid_keys(outline["guid"]))
     by_guid = look_up(guid_keys(guids), known, "id", key="key").set_axis(pd.Index(guids))
@@ -116,9 +123,9 @@ def document_links(model: Model, docs: Docs) -> pd.DataFrame:
     links = frame_of(found, row="int64", id="int64", line="int64", mention="str", namesakes="int64")
     links = links.sort_values("namesakes", kind="stable").drop_duplicates(["row", "id"])
     links = links.sort_index(ignore_index=True)
-    about = docs.documents[["title", "kind", "status", "path", "uri"]].take(links.pop("row"))
+    about = docs.documents[["title", "kind", "status", "path", "uri"]].take(links["row"].to_numpy())
     elements = outline[["name", "guid"]].take(locate(links["id"], outline["id"]))
-    parts = (about, elements, links)
+    parts = (about, elements, links.drop(columns="row"))
     return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
 
 

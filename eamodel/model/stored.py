@@ -151,7 +151,7 @@ OPERATIONS = Table(
 )
 PARAMETERS = Table(
     "t_operationparams",
-    order="Pos, Name",
+    order="Pos, rowid",
     operation_id="OperationID",
     name="Name",
     type="Type",

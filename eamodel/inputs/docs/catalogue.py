@@ -112,7 +112,7 @@ def read_docs(folder: FilePath, *, config: FilePath | None = None) -> Docs:
     sizes = {file: _stamp(file)[0] for file, _ in claims}
     if sum(size for size in sizes.values() if size <= MAX_DOCUMENT_BYTES) > MAX_TOTAL_BYTES:
         raise InputError(f"{root.name} holds over {MAX_TOTAL_BYTES / 1e6:g} MB of documents.")
-    rows = []
+    rows: list[dict[str, Any]] = []
     for (file, _), sections in sorted(claims.items()):
         if row := _read(file, sections, problems):
             rows.append(row | {"path": _relative(file, root), "size": sizes[file]})

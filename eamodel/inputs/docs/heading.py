@@ -17,6 +17,7 @@ _TITLES = {
 _TITLES["erd"] = _TITLES["c4"]
 _MARKUP = re.compile(r"~~[^~\n]*~~|\]\([^()\n]*\)|[*`\[\]]|\b_+|_+\b")
 _STATUS = r"status|statut|estado|stato"
+_USUAL_STATUSES = ("proposed", "accepted", "rejected", "deprecated", "superseded", "draft")
 
 
 def split_front_matter(text: str) -> tuple[str, str]:
@@ -70,8 +71,32 @@ def _joined(values: object) -> str:
 
 
 def _labelled(label: str, text: str) -> str:
-    """What follows "Status:", stands beside it in a table, or under it as a heading."""
-    inline = rf"^[-+|#> \t]{{0,9}}(?:{label})[ \t]*[:|][ \t]*(?!date\b)([^|\s][^|\n]*)"
-    section = rf"^[#= \t]{{0,9}}(?:{label}):?[ \t#]*\n(?:[-=]{{3,}}\n)?((?:(?![#=]).*\n?){{1,6}})"
-    found = re.search(f"{inline}|{section}", text, re.IGNORECASE | re.MULTILINE)
-    return (found[1] or found[2]).strip() if found else ""
+    """What follows "Status:", or stands under it as a heading, or beside or under it in a table."""
+    lines = [*text.split("\n"), "", ""]
+    for number, line in enumerate(lines):
+        if not re.search(label, line, re.IGNORECASE):
+            continue
+        if found := re.fullmatch(rf"[-+#=> \t]*(?:{label}) *(?::(.*)|[ #]*)", line, re.IGNORECASE):
+            return (found[1] or "").strip() or _under_heading(lines[number + 1 : number + 9])
+        cells = _cells(line)
+        for column, cell in enumerate(cells):
+            if re.fullmatch(f"(?:{label}):?", cell, re.IGNORECASE):
+                is_header = re.match(r"[|: ]*--", lines[number + 1])
+                values = _cells(lines[number + 2])[column:] if is_header else cells[column + 1 :]
+                # In a table of labels and values, the first pair may stand where headers do.
+                is_pair = is_header and len(cells) == 2 and column == 0 and _is_status(cells[1])
+                return cells[1] if is_pair else next(iter(values), "")
+    return ""
+
+
+def _is_status(text: str) -> bool:
+    return text.lower().startswith(_USUAL_STATUSES)
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.strip().removeprefix("|").split("|")]
+
+
+def _under_heading(lines: list[str]) -> str:
+    text = re.sub(r"\A[-=]{3,}\n", "", "\n".join(lines))
+    return re.split(r"^[#=]|^.*\n[-=]{3,}$", text, flags=re.MULTILINE)[0].strip()

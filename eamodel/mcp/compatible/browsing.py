@@ -35,7 +35,7 @@ def ea_get_package_tree(
     """
     if package_id:
         shared.subject(call, "package", package_id)
-    model, tree = call.model, packages.children(call.model.snapshot)
+    model, tree = call.model, _children(call.model)
     found: list[tuple[int, int | None]] = []
     waiting: list[tuple[int | None, int | None, int]] = [(package_id or None, None, 0)]
     while waiting:
@@ -49,6 +49,15 @@ def ea_get_package_tree(
     if answer["truncated"]:
         answer["message"] = "More packages follow. Call the continuation, or start lower down."
     return answer | shared.meta("t_package t_object")
+
+
+@derived
+def _children(model: Model) -> dict[int | None, list[int]]:
+    """The tree in the order that clients know, where a package without a position comes first."""
+    records = stored.PACKAGES.by_id(model.snapshot, model.package_ids(None))
+    place = {id_: number for number, id_ in enumerate(records)}
+    tree = packages.children(model.snapshot)
+    return {parent: sorted(ids, key=place.__getitem__) for parent, ids in tree.items()}
 
 
 def _nodes(model: Model, page: list[tuple[int, int | None]]) -> list[Json]:

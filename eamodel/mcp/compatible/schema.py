@@ -70,7 +70,9 @@ def ea_get_model_info(call: Call) -> Json:
     about["resolvedPathNote"] = "The model is on a server. list_sources can read it anew."
     if file is not None:
         status = file.stat()
-        saved = datetime.fromtimestamp(status.st_mtime, UTC).isoformat(timespec="milliseconds")
+        saved = datetime.fromtimestamp(round(status.st_mtime, 3), UTC).isoformat(
+            timespec="milliseconds"
+        )
         about = {
             "fileSizeBytes": status.st_size,
             "lastModified": saved.replace("+00:00", "Z"),

@@ -107,8 +107,8 @@ def _search(
     hits = listed(rows, lambda page: _hits(model, page, required, any_of + prefer))
     answer = call.pager.window("results", hits)
     if shared.needs_breakdown(call, len(rows)):
-        axes = {"objectType": types, "stereotype": stereotypes, "packageScope": scopes(model)}
-        answer |= shared.breakdown(call, {name: axis.tally(rows) for name, axis in axes.items()})
+        tallies = {"objectType": types.tally(rows), "stereotype": stereotypes.tally(rows)}
+        answer |= shared.breakdown(call, tallies | {"packageScope": scopes(model).tally(rows)})
     if not len(rows):
         answer["termMatches"] = [
             {"term": term, "matchedAnywhere": bool(corpus.holding(fold(term)).any())}
