@@ -297,6 +297,14 @@ def test_the_tabs_hand_over_to_each_other(chain):
     assert (app.tab.value, app.result.name) == ("browse", "B")
 
 
+def test_the_estimate_is_of_the_change_that_was_looked_at_last(chain):
+    app = ea.explore(chain, "A", other=chain)
+    for tab in ("impact", "gap", "impact"):
+        app.tab.value = tab
+        app.tab.value = "estimate"
+        assert app.code.startswith(f"ea.estimate(ea.{tab}(")
+
+
 def test_an_export_never_replaces_a_file(chain, tmp_path):
     (mine := tmp_path / "Impact of changing A.xlsx").write_text("mine")
     explorer = ImpactExplorer(chain, "A")

@@ -19,6 +19,7 @@ from eamodel.model.vectors import locate
 from eamodel.widgets.parts import cards, pieces
 from eamodel.widgets.parts.calls import Call, Place, look_up_call
 from eamodel.widgets.parts.gallery import Gallery
+from eamodel.widgets.parts.graphs import graph_picture
 from eamodel.widgets.parts.hits import Hits
 from eamodel.widgets.parts.markup import button, tag
 from eamodel.widgets.parts.surface import Surface, Viewer, box, set_visible, styled
@@ -159,8 +160,7 @@ class Browser(Tab):
         if isinstance(key, int):
             return self._diagram_svg(key), ""
         assert isinstance(place, Element)
-        drawn = plot(place)
-        return drawn.svg(), drawn.picture.caption
+        return graph_picture(plot(place).picture)
 
     def _draw_card(self, place: Place) -> None:
         has_impact = self._on_impact and not isinstance(place, Diagram)

@@ -79,9 +79,8 @@ class EstimateExplorer(AnalysisTab):
         }
         self._start = start
         self.change = w.Dropdown(description="Estimate", options=list(self._changes))
-        self.change.value = max(
-            self._changes, key=lambda name: getattr(self._changes[name], "answered_at", 0)
-        )
+        answered = (k for k, v in self._changes.items() if isinstance(v, Result) or v.call)
+        self.change.value = next(answered, self.change.value)
         set_visible(self.change, len(self._changes) > 1)
         self.rate = w.FloatText(start.rate or 0, description="Rate per hour", step=5)
         self.currency = w.Text(start.currency, description="Currency", continuous_update=False)
@@ -104,7 +103,7 @@ class EstimateExplorer(AnalysisTab):
             field.observe(partial(self._edit_norm, activity), "value")
         for source in self._changes.values():
             if isinstance(source, Tab):
-                source.followers.append(self._follow)
+                source.followers.append(self.follow)
         self._watch(self.change, self.rate, self.currency, *self.settings.values())
         title = Surface("ea-checklist")
         title.show(tag("h4", "Overheads and range"))
@@ -117,7 +116,8 @@ class EstimateExplorer(AnalysisTab):
             box("ea-fields", *self.settings.values()),
         )
 
-    def _follow(self, source: Tab) -> None:
+    def follow(self, source: Tab) -> None:
+        """Estimate the answer of one of the explorers that were given, if it has one."""
         with self._adjusting():
             if source.result is not None:
                 self.change.value = next(k for k, v in self._changes.items() if v is source)

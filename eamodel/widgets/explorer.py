@@ -51,6 +51,7 @@ class Explorer(w.Box):
     ) -> None:
         self.browse = Browser(model, start, on_impact=self._show_impact)
         self.model = model
+        self._last_change: Tab | None = None
         self._other, self._requirements, self._norms, self._rules = (
             other,
             requirements,
@@ -119,6 +120,11 @@ class Explorer(w.Box):
             is_blank = isinstance(current, ImpactExplorer) and current.start.value is None
             if is_blank and isinstance(selected, Element):
                 self.impact.start.value = selected
+            if isinstance(current, ImpactExplorer | GapExplorer):
+                self._last_change = current
+            elif isinstance(current, EstimateExplorer) and self._last_change:
+                current.follow(self._last_change)
+                self._last_change = None
             for tab in self._stack.children:
                 set_visible(tab, tab is current)
 

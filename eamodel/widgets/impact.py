@@ -8,13 +8,13 @@ import ipywidgets as w
 from eamodel.analysis.impact import impact
 from eamodel.analysis.selection import Names, counted, relationship_names
 from eamodel.analysis.walk import Direction
-from eamodel.drawing.plot import plot
 from eamodel.model.model import Model
 from eamodel.model.objects import Element, Feature, Package
 from eamodel.widgets.analysis_tab import AnalysisTab
 from eamodel.widgets.parts import controls, pieces
 from eamodel.widgets.parts.calls import Call, look_up_call, reference
 from eamodel.widgets.parts.gallery import Gallery
+from eamodel.widgets.parts.graphs import graph_picture
 from eamodel.widgets.parts.markup import tag
 from eamodel.widgets.parts.pickers import ElementPicker
 from eamodel.widgets.parts.surface import Viewer
@@ -114,8 +114,7 @@ class ImpactExplorer(AnalysisTab):
         if view == "graph":
             if result.affected.empty:
                 return self._draw_page(pieces.blank(self._if_empty()))
-            picture = result.picture
-            self.graph.show(plot(picture).svg(), picture.caption)
+            self.graph.show(*graph_picture(result.picture))
             return self.graph
         if view == "diagrams":
             highlight, rows = result.highlight, result.diagrams

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -44,9 +43,8 @@ class Tab(w.Box):
         self.export_button = styled(w.Button(description="Export to Excel"), "is-primary")
         self.export_button.on_click(self._guarded(lambda _: self._save()))
         self._given_model = Given(model, "model")
-        #: The question whose answer is shown, and when it was asked.
+        #: The question whose answer is shown.
         self.call: Expression | None = None
-        self.answered_at = 0.0
         self._code_line = Surface("ea-code")
         self._toast = Surface("ea-toast", dismiss=lambda: self._tell(""))
         self._jobs = 0
@@ -81,7 +79,7 @@ class Tab(w.Box):
         self.children = (Theme(), box("ea-panes", *panes), self._toast, footer)
 
     def _answer_with(self, call: Expression | None) -> None:
-        self.call, self.answered_at = call, time.monotonic() if call else 0.0
+        self.call = call
         self.export_button.disabled = call is None
         self._show_code()
 

@@ -136,11 +136,8 @@ function render({ model, el }) {
   });
 
   // Nothing can be measured before the picture is on the page.
-  // A pane of details that opens below leaves the picture its size.
-  let known = { width: 0, height: 0 };
-  const observer = new ResizeObserver(([{ contentRect: size }]) => {
-    if (isFitted && (size.width !== known.width || size.height > known.height)) fit();
-    known = size;
+  const observer = new ResizeObserver(() => {
+    if (isFitted) fit();
     mark();
   });
   observer.observe(stage);
