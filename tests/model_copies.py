@@ -8,7 +8,10 @@ import uuid
 from contextlib import closing
 
 GUID = re.compile(r"[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}")
-OWNED = ["properties", "scenarios", "constraint", "requires", "tests"]
+OWNED = [
+    *("properties", "scenarios", "constraint", "requires", "tests"),
+    *("files", "problems", "risks", "effort", "metrics", "resource"),
+]
 # For each key, the columns that hold it, and under which condition.
 REFERENCES = {
     "t_object.Object_ID": [

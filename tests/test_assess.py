@@ -37,11 +37,14 @@ def small_shop(*, edit=None, without=()):
     return b
 
 
+@pytest.fixture(scope="module")
+def untouched(tmp_path_factory):
+    return ea.load(small_shop().save(tmp_path_factory.mktemp("assess") / "before.qea"))
+
+
 @pytest.fixture
-def assessed(built):
-    return lambda options=None, **change: ea.assess(
-        built(small_shop()), built(small_shop(**change)), **(options or {})
-    )
+def assessed(untouched, built):
+    return lambda **change: ea.assess(untouched, built(small_shop(**change)))
 
 
 def column(frame, name="reason", key="name"):
@@ -62,8 +65,34 @@ def test_an_edit_is_followed_to_tests_diagrams_owners_and_hours(assessed):
     }
     counts = ["affected_elements", "directly_affected", "suspect_requirements", "tests", "diagrams"]
     assert change.table[["name", *counts]].to_numpy().tolist() == [["Tax", 2, 1, 1, 2, 1]]
-    assert change.hours == pytest.approx((16 + 8 + 2 + 0.25) * 1.55 * 1.15)
+    assert change.hours == pytest.approx((16 / 4 + 2 + 2 + 0.25) * 1.55 * 1.15)
     assert ea.estimate(change, rate=2).cost == pytest.approx(2 * change.hours)
+
+
+def test_only_the_dependents_of_a_breaking_change_adapt(built):
+    builders = ModelBuilder(), ModelBuilder()
+    for later, b in enumerate(builders):
+        grown, contract = b.element("Grown"), b.element("Contract", "Interface")
+        rewired, retyped = b.element("Rewired", "Component"), b.element("Retyped")
+        wish = b.element("Wish", "Requirement", notes=str(later))
+        described = b.element("Described", notes=str(later))
+        b.attribute(retyped, "id", "uuid" if later else "int")
+        if later:
+            b.attribute(grown, "extra", "int")
+            b.operation(contract, "extra", "void", {})
+            b.connect(rewired, b.element("Helper"))
+        for supplier in (grown, contract, rewired, retyped, wish, described):
+            b.connect(b.element(f"Uses {supplier.name}"), supplier)
+        b.connect(b.element("Touched", "Component", notes=str(later)), retyped)
+    tasks = ea.assess(*map(built, builders)).estimate.tasks
+    users = tasks[tasks["name"].str.startswith("Uses")]
+    assert users.groupby("activity")["name"].agg(set).to_dict() == {
+        "adapt": {"Uses Contract", "Uses Retyped", "Uses Wish"},
+        "check": {"Uses Grown", "Uses Rewired", "Uses Described"},
+    }
+    # Its own small edit does not make it cheaper than adapting a component.
+    assert (column(tasks, "hours")["Touched"], column(tasks, "hours")["Rewired"]) == (8, 4)
+    assert "Retyped changed (1 attribute)" in column(tasks)["Touched"]
 
 
 def test_a_retired_element_is_followed_through_the_old_model(assessed):

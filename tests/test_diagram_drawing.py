@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from eamodel.drawing import fonts
-from tests.drawn import SVG, Drawn, rectangles, text_box, texts
+from tests.drawn import SVG, Drawn, points, rectangles, text_box, texts
 
 
 @pytest.fixture
@@ -368,6 +368,59 @@ def test_swimlanes_run_from_the_left_in_their_order(b, page, draw):
     drawn = draw(page)
     assert drawn.texts == ["Customer", "System"]
     assert [(x, width) for x, _, width, _ in rectangles(drawn.root)[1:]] == [(0, 100), (100, 300)]
+
+
+def test_horizontal_swimlanes_run_from_the_top(b, page, draw):
+    page.row["Swimlanes"] = "locked=false;orientation=1;"
+    for order, height in enumerate((100, 300)):
+        row = {"Type": "swimlane", "Client": page.guid, "Requirement": f"SW={height};"}
+        b.add("t_xref", f"{order}", Name=f"Lane {order}", Partition=str(order), **row)
+    boxes = rectangles(draw(page).root)[1:]
+    assert [(x, y, height) for x, y, _, height in boxes] == [(0, 0, 100), (0, 100, 300)]
+
+
+def test_a_pin_is_a_square_on_the_border_with_its_name_outside(page, put, draw):
+    action = put("Pack", "Action", (0, 0, 100, 60))
+    pin = put("parcel", "ActionPin", (100, 22, 15, 15), owner=action)
+    drawn = draw(page)
+    assert rectangles(drawn.shape(pin)) == [(100, 22, 15, 15)]
+    assert drawn.where("parcel")[0] >= 115
+
+
+def test_an_association_class_is_tied_to_the_middle_of_its_line(b, page, put, pair, draw):
+    job = put("Job", at=(150, 150, 100, 60), NType=17)
+    job.row["PDATA4"] = str(b.connect(*pair, "Association", SubType="Class", PDATA1=str(job.id)).id)
+    (tie,) = draw(page).root.iterfind(f"{SVG}path[@stroke-dasharray]")
+    assert points(tie) == [(200, 150), (200, 30)]
+
+
+def test_a_destroyed_lifeline_ends_in_a_cross(b, page, put, draw):
+    page.row["Diagram_Type"] = "Sequence"
+    owner, other, doomed = (put(f"L{n}", "Sequence", (200 * n, 50, 90, 500)) for n in range(3))
+    for order, (target, subtype) in enumerate(((doomed, "Delete"), (other, "")), 1):
+        y = -100 - 100 * order
+        row = {"DiagramID": page.id, "SeqNo": order, "PtStartY": y, "PtEndY": y}
+        b.connect(owner, target, "Sequence", SubType=subtype, **row)
+    drawn = draw(page)
+    (*living,), (stem, cross) = (drawn.shape(one).iter(f"{SVG}path") for one in (other, doomed))
+    assert len(living) == 1
+    assert 200 < points(stem)[-1][1] < 300 < points(living[0])[-1][1]
+    assert cross.get("d").count("M") == 2
+
+
+def test_the_long_labels_of_a_foreign_key_do_not_overlap(b, page, pair, draw):
+    row = {
+        "SourceRole": "fk_order_lines_orders_order_id_and_more",
+        "DestRole": "PK_orders_by_their_number",
+        "Name": "(order_id = id)",
+        "SourceCard": "0..*",
+        "DestCard": "1",
+    }
+    b.connect(*pair, "Association", stereotype="FK", **row)
+    boxes = [text_box(text) for text in draw(page).root.iter(f"{SVG}text")]
+    assert len(boxes) == 8
+    for one, other in itertools.combinations(boxes, 2):
+        assert any(one[n + 2] <= other[n] or other[n + 2] <= one[n] for n in (0, 1))
 
 
 def test_a_legend_shows_its_colours(b, page, put, draw):

@@ -71,11 +71,33 @@ def test_a_gap_builds_changes_and_retires(built):
     assert hours(ea.estimate(ea.gap(*map(built, builders)), norms=BARE)) == {
         "Build component Wallet": 40,
         "Retire component Fax": 8,
-        "Change class Order": 4,
-        "Check class Invoice": 0.5,
+        "Change class Order": 4 * 0.25,
         **dict.fromkeys(["Write and run tests", "Analyse and agree the change"], 0),
         **dict.fromkeys(["Update the documentation", "Keep a risk buffer"], 0),
     }
+
+
+def test_an_edit_costs_by_how_much_differs(built):
+    builders = ModelBuilder(), ModelBuilder()
+    for later, b in enumerate(builders):
+        one, two, many = (b.element(name, "Component") for name in ("One", "Two", "Many"))
+        b.tag(one, "Host", str(later))
+        one.row["Status"] = two.row["Note"] = str(later)
+        b.connect(two, one, SourceRole=str(later), DestCard=str(later))
+        for number in range(9 * later):
+            b.tag(many, f"Tag {number}", "x")
+    gap = ea.gap(*map(built, builders))
+    found = ea.estimate(gap).table.query("activity == 'change'").set_index("name")["hours"]
+    assert found.to_dict() == {"One": 4, "Two": 8, "Many": 16}
+    assert ea.estimate(gap, norms={**BARE, "per_difference": 1}).hours == 3 * 16
+
+
+def test_people_and_risks_are_checked_but_never_adapted(b, built):
+    order = b.element("Order")
+    for type_ in ("Actor", "Risk"):
+        b.connect(b.element("It", type_), order)
+    tasks = hours(ea.estimate(ea.impact(built(b), "Order")))
+    assert {"Check actor It", "Check risk It"} <= tasks.keys()
 
 
 def test_an_element_that_several_changes_touch_counts_once(chain):
@@ -181,6 +203,7 @@ def test_bad_arguments_are_refused(shop, change, options, message):
 def test_libreoffice_recalculates_the_workbook_to_pythons_totals(shop, next_shop, tmp_path):
     first = ea.assess(shop, next_shop)
     edits = {"medium": 2, "size_step": 0.1, "tests": 0.5, "correlation": 0.2, "rate": 90}
+    edits["per_difference"] = 0.3
     second = ea.assess(shop, next_shop, norms={**edits, "types": {"Component": {"change": 30}}})
     ea.report(tmp_path / "written.xlsx", first)
     assert sheets_of(tmp_path / "written.xlsx")["Totals"]["Hours"][0] == pytest.approx(first.hours)

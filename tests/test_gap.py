@@ -1,3 +1,4 @@
+import functools
 import itertools
 
 import pytest
@@ -28,11 +29,14 @@ def matched_by(gap):
 def versions(built):
     """Compares what a function builds for False (before) and for True (after)."""
 
+    @functools.cache
+    def model(build, later, new_guids):
+        builder = ModelBuilder(guid_seed="other" * new_guids)
+        build(builder, later)
+        return built(builder)
+
     def compare(build, *, new_guids=False, **options):
-        builders = ModelBuilder(), ModelBuilder(guid_seed="other" * new_guids)
-        for later, builder in enumerate(builders):
-            build(builder, bool(later))
-        return ea.gap(*map(built, builders), **options)
+        return ea.gap(model(build, False, False), model(build, True, new_guids), **options)
 
     return compare
 
@@ -103,6 +107,7 @@ class TestVersions:
                 b.connect(line, order, "Association", SourceCard="1..*", SourceRole="lines")
             else:
                 b.connect(order, line, "Association", DestCard="1..*", DestRole="lines")
+            b.rows["t_connector"][0]["SourceQualifier" if later else "DestQualifier"] = "number"
 
         assert versions(build).changes.empty
 
@@ -126,6 +131,58 @@ class TestVersions:
 
         found = changes(versions(build, new_guids=True), "aspect", "property")
         assert found == [("operation", "type")] * 2
+
+    def test_rarely_set_properties_are_compared(self, versions):
+        def build(b, later):
+            def either(before, after):
+                return after if later else before
+
+            table = b.element("Prices", Scope=either(None, "Public"), IsLeaf=int(later))
+            b.attribute(table, "net", "decimal", Precision=either(10, 12), Scale=2)
+            b.operation(table, "round", "void", {}).row["Behaviour"] = either("up", "down")
+            b.element("pen", "Object", RunState=f"@VAR;Variable=n;Value={int(later)};@ENDVAR;")
+            frame = b.element("Pay", "InteractionFragment", NType=either(0, 4))
+            operand = f"@PAR;Name={either('paid', 'due')};Size={either(9, 90)};@ENDPAR;"
+            b.xref(frame, "Partitions", "element", Description=operand)
+            items = b.element("Offer"), b.element("Bill")
+            flow = b.connect(table, items[0], "InformationFlow")
+            b.xref(
+                flow, "MOFProps", "connector", Behavior="conveyed", Description=items[later].guid
+            )
+            b.connect(items[0], table, "Sequence", PDATA2=f"retval={either('void', 'int')};")
+
+        assert set(changes(versions(build, new_guids=True), "property", "before", "after")) == {
+            ("leaf", "", "yes"),
+            ("precision", "10", "12"),
+            ("behaviour", "up", "down"),
+            ("slots", "n = 0", "n = 1"),
+            ("subtype", "alt", "loop"),
+            ("operands or regions", "paid", "due"),
+            ("conveyed items", "Offer", "Bill"),
+            ("returns", "", "int"),
+        }
+
+    def test_tests_records_and_the_glossary_are_compared(self, versions):
+        def build(b, later):
+            owner = b.element("Portal", package=b.package("Web")).id
+            b.add("t_objecttests", Object_ID=owner, Test="Loads", Status=("Pass", "Fail")[later])
+            if later:
+                b.add("t_objectfiles", Object_ID=owner, FileName="spec.docx")
+            terms = [("SKU", "Stock", "An item"), ("SKU", "Sales", f"Meaning {int(later)}")]
+            for term, type_, meaning in [*terms[:: -1 if later else 1], (f"T{later}", "", "x")]:
+                b.add("t_glossary", Term=term, Type=type_, Meaning=meaning)
+
+        gap = versions(build)
+        assert changes(gap) == [
+            ("Portal", "test", "status", "Pass", "Fail"),
+            ("Portal", "record", "", "", "file: spec.docx"),
+            ("SKU", "glossary", "meaning", "Meaning 0", "Meaning 1"),
+            ("TFalse", "glossary", "", "x", ""),
+            ("TTrue", "glossary", "", "", "x"),
+        ]
+        assert gap.table.set_index("name").loc["Portal", "is_bookkeeping"]
+        assert versions(build, ignore=["tests", "records", "glossary"]).changes.empty
+        assert len(ea.gap(*(model.package("Web") for model in gap.models)).changes) == 2
 
     def test_a_hidden_relationship_changes_the_diagram(self, versions):
         def build(b, later):
@@ -337,6 +394,10 @@ class TestAsIsAndToBe:
         assert matched_by(gap) == {("Mainframe", "Cloud"): "trace"}
         assert changes(gap) == [("Cloud", "name", "name", "Mainframe", "Cloud")]
 
+    def test_a_to_be_diagram_is_no_rename_of_an_as_is_one(self, shop):
+        gap = ea.gap(shop.package("As-is"), shop.package("To-be"))
+        assert list(gap.renames["before_name"]) == ["Customer Database", "Own data centre"]
+
     def test_a_merge_is_ambiguous(self, b, states, transition):
         new = b.element("One CRM", package=states[1])
         for name in ("North", "South"):
@@ -478,6 +539,13 @@ def test_the_document_has_the_matrix_and_highlighted_diagrams(shop, next_shop):
     assert all(isinstance(view, DiagramView) for view in views)
     assert {view.diagram.model for view in views} == {shop, next_shop}
     assert gap.highlight.categories[shop.element("Call Centre Client").guid.upper()] == "retired"
+
+
+def test_the_document_says_when_it_leaves_the_matrix_out(versions):
+    gap = versions(lambda b, later: [b.element(f"C{n}") for n in range(201 * later)])
+    assert not any(isinstance(block, Matrix) for block in gap.blocks)
+    assert "The gap matrix is left out: 201 elements differ" in gap.blocks[-1].text
+    assert len(gap.matrix.cells) == 201
 
 
 def test_the_command_compares_files_and_can_fail_on_a_difference(capsys):

@@ -23,11 +23,11 @@ class Workshop:
             b.element(
                 f"Élément {n}", rng.choice(types), rng.choice(self.packages), notes=f"No. {n}"
             )
-            for n in range(40)
+            for n in range(80)
         ]
         self.diagram = b.diagram("View", package=self.packages[0])
         self.parts = {element.id: self._furnish(element) for element in self.elements}
-        for owner in rng.sample(self.elements, 5):
+        for owner in rng.sample(self.elements, 10):
             nodes = [b.element("", "StateNode", owner=owner) for _ in range(rng.randint(2, 4))]
             for node in nodes:
                 b.connect(node, rng.choice(nodes), "ControlFlow")
@@ -99,7 +99,7 @@ class Workshop:
 
 
 @pytest.mark.parametrize("keeps_guids", [True, False])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_edits_come_back_exactly(tmp_path, seed, keeps_guids):
     shop = Workshop(seed)
     doomed = shop.b.element("Doomed", "Artifact", shop.packages[1])
@@ -107,7 +107,7 @@ def test_random_edits_come_back_exactly(tmp_path, seed, keeps_guids):
     shop.b.rows["t_object"].remove(doomed.row)
     spare_id = 10_000
     expected = Counter([("Doomed", "element", "removed")])
-    for element in shop.rng.sample(shop.elements, 30):
+    for element in shop.rng.sample(shop.elements, 60):
         choices = shop.edits(element) + shop.edits_that_need_guids(element) * keeps_guids
         apply, outcome = shop.rng.choice(choices)
         if added := apply():

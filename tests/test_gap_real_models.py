@@ -1,3 +1,5 @@
+import operator
+import re
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -31,6 +33,9 @@ ELEMENTS = {
     "author": "Author",
     "phase": "Phase",
     "complexity": "Complexity",
+    "subtype": "CASE Object_Type WHEN 'InteractionFragment' THEN NType END",
+    "operands or regions": """(SELECT listed(Description, 'Name') FROM t_xref
+        WHERE Client = t.ea_guid AND Name = 'Partitions')""",
     "classifier": "upper(Classifier_guid)",
     "place": f"""coalesce({guid_of("t.ParentID")},
         (SELECT upper(ea_guid) FROM t_package p WHERE p.Package_ID = t.Package_ID))""",
@@ -54,6 +59,8 @@ CONNECTORS = {
     "source multiplicity": "SourceCard",
     "target multiplicity": "DestCard",
     "notes": "Notes",
+    "parameters": "listed(PDATA2, 'paramsDlg')",
+    "returns": "replace(listed(PDATA2, 'retval'), 'void', '')",
 }
 PARTS = {
     "attribute": ("t_attribute", FEATURES),
@@ -62,8 +69,13 @@ PARTS = {
 }
 
 
+def listed(style, key):
+    return "".join(re.findall(f"(?:^|;){key}=([^;]*)", style or ""))
+
+
 def select(model, query):
     with closing(sqlite3.connect(model.snapshot.uri, uri=True)) as db:
+        db.create_function("listed", 2, listed)
         return db.execute(query).fetchall()
 
 
@@ -83,15 +95,21 @@ def by_sql(models, table, columns):
 
 def connectors_by_sql(models, added, removed):
     """A connector that was deleted and drawn again between the same ends is the same one."""
-    query = f"""SELECT upper(ea_guid), {CONNECTORS["source"]} AS source, {CONNECTORS["target"]},
-        Connector_Type, DiagramID, ifnull(Name, '') FROM t_connector t WHERE source NOTNULL"""
-    old, new = (
-        Counter(tuple(row) for guid, *row in select(model, query) if guid in guids)
-        for model, guids in zip(models, (removed, added), strict=True)
-    )
-    gone, fresh = (Counter(row[:-1] for row in rows.elements()) for rows in (old - new, new - old))
-    renamed = (gone & fresh).total()
-    return Counter(added=fresh.total() - renamed, removed=gone.total() - renamed, name=renamed)
+
+    def drawn(*columns):
+        more = "".join(f", ifnull({sql}, '')" for sql in columns)
+        query = f"""SELECT upper(ea_guid), {CONNECTORS["source"]} AS source, {CONNECTORS["target"]},
+            Connector_Type, DiagramID {more} FROM t_connector t WHERE source NOTNULL"""
+        return (
+            Counter(tuple(row) for guid, *row in select(model, query) if guid in guids)
+            for model, guids in zip(models, (removed, added), strict=True)
+        )
+
+    old, new = drawn()
+    found = Counter(added=(new - old).total(), removed=(old - new).total())
+    for name in ("name", "parameters", "returns"):
+        found[name] = (old & new).total() - operator.and_(*drawn(CONNECTORS[name])).total()
+    return found
 
 
 @pytest.fixture(scope="module", params=PAIRS, ids=[pair[1] for pair in PAIRS])
@@ -164,7 +182,8 @@ def test_a_model_equals_itself(real, name):
     assert set(ea.gap(real(name), real(name)).table["status"]) == {"unchanged"}
 
 
-@pytest.mark.parametrize("name", model_names())
+# The earlier version of a pair has nothing that the later one lacks.
+@pytest.mark.parametrize("name", sorted({*model_names()} - {earlier for earlier, _ in PAIRS}))
 def test_a_model_equals_its_copy_with_new_guids_and_ids(real, tmp_path, name):
     model = real(name)
     copy = ea.load(renumbered(model.snapshot.path, tmp_path / "copy.qea"))

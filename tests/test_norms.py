@@ -16,6 +16,7 @@ medium = 1.4
 difficult = 2
 size_step = 0.1
 size_limit = 2
+per_difference = 0.5
 tests = 0.25
 analysis = 0.2
 documentation = 0.05

@@ -63,6 +63,15 @@ def test_karners_weights_come_from_scenario_steps(b, built):
     assert any("1 use case has no scenario steps" in warning for warning in size.warnings)
 
 
+def test_test_cases_count_only_when_asked_for(b, built):
+    add(b, "UseCase", "2")
+    b.element("Check it", "UseCase", stereotype="testcase")
+    model = built(b)
+    size = ea.use_case_points(model)
+    assert (size.unadjusted, size.summary["test_cases_left_out"]) == (10, 1)
+    assert ea.use_case_points(model, test_cases=True).unadjusted == 15
+
+
 def test_missing_factors_are_neutral(b, built):
     add(b, "UseCase", "2")
     size = ea.use_case_points(built(b))

@@ -12,6 +12,7 @@ import pandas as pd
 from eamodel.analysis.blocks import Chart, Picture, Table, Tone
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import counted, in_package, unknown_name
+from eamodel.analysis.trace_steps import is_test
 from eamodel.errors import InputError
 from eamodel.model import estimation_factors as stored
 from eamodel.model.model import Model, PackageRef
@@ -85,6 +86,7 @@ def use_case_points(
     phase: str | None = None,
     keyword: str | None = None,
     actors: bool = True,
+    test_cases: bool = False,
     weights: Literal["ea", "karner"] = "ea",
     hours_per_point: float | None = None,
     rate: float | None = None,
@@ -98,6 +100,8 @@ def use_case_points(
         this keyword.
     actors
         Whether actors count too.
+    test_cases
+        Whether test cases count too, which EA stores as use cases.
     weights
         "ea" weighs a use case by its Complexity, and "karner" by the steps of its scenarios.
     hours_per_point
@@ -115,6 +119,8 @@ def use_case_points(
     _check(weights, hours_per_point=hours_per_point, rate=rate)
     metrics = stored.metrics(model.snapshot)
     chosen = _chosen(model, package, phase, keyword, ["UseCase", "Actor"][: 1 + actors])
+    is_left_out = chosen["id"].isin(model.outline["id"][is_test(model)]) & (not test_cases)
+    chosen = chosen[~is_left_out].reset_index(drop=True)
     rows = _weighed(model, chosen, metrics, by_steps=weights == "karner")
     tcf, ecf = map(_factor, metrics.factors.values())
     unadjusted = float(rows["points"].sum())
@@ -130,6 +136,7 @@ def use_case_points(
         summary={
             "use_cases": int((rows["type"] == "UseCase").sum()),
             "actors": int((rows["type"] == "Actor").sum()),
+            **({"test_cases_left_out": int(is_left_out.sum())} if is_left_out.any() else {}),
             "unadjusted_points": unadjusted,
             "tcf": round(tcf, 4),
             "ecf": round(ecf, 4),
@@ -146,6 +153,7 @@ def use_case_points(
             "phase": phase,
             "keyword": keyword,
             "actors": actors,
+            "test_cases": test_cases,
             "weights": weights,
             "hours_per_point": hours_per_point,
             "rate": rate,
@@ -237,12 +245,6 @@ def _warnings(
     rated = use_cases[use_cases["rated_by"] == "complexity"]
     if use_cases.empty:
         yield "There are no use cases to count."
-    if len(tests := use_cases[use_cases["kind"] == "TestCase"]):
-        yield (
-            f"{counted(len(tests), 'test case counts', 'test cases count')} for "
-            f"{tests['points'].sum():g} unadjusted points, since EA stores test cases as use "
-            "cases. Name a package to leave them out."
-        )
     if weights == "karner" and len(rated):
         yield (
             f"{counted(len(rated), 'use case has', 'use cases have')} no scenario steps, so the "

@@ -17,6 +17,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--phase", help="only the use cases and actors of this phase")
     add("--keyword", help="only those with this keyword")
     add("--no-actors", dest="actors", action="store_false", help="count use cases alone")
+    add("--test-cases", action="store_true", help="count test cases as use cases too")
     add(
         "--weights",
         choices=("ea", "karner"),
@@ -38,6 +39,7 @@ def run(options: Namespace) -> None:
         phase=options.phase,
         keyword=options.keyword,
         actors=options.actors,
+        test_cases=options.test_cases,
         weights=options.weights,
         hours_per_point=options.hours_per_point,
         rate=options.rate,

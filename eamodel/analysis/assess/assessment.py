@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.assess import tables
+from eamodel.analysis.assess.breaking import must_adapt
 from eamodel.analysis.assess.reach import reach, reach_of_each
 from eamodel.analysis.assess.result import Assessment
 from eamodel.analysis.assess.subjects import Subjects
@@ -135,8 +136,10 @@ def assess(
 
 def _work(subjects: Subjects, affected: pd.DataFrame, diagrams: pd.DataFrame) -> work.Work:
     own, model = work.of_gap(subjects.gap), subjects.models["after"]
+    adapting = must_adapt(subjects)
     following = [
-        work.on_affected(model, affected.rename(columns={"subject": "id"})),
+        work.on_elements(model, adapting["subject"], "adapt", adapting["reason"]),
+        work.on_elements(model, affected["subject"], "check", affected["path"]),
         work.on_diagrams(model, diagrams["id"], "check", diagrams["reason"]),
     ]
     subject = f"{own.subject}, with its consequences"

@@ -20,9 +20,8 @@ class Reach(NamedTuple):
     warnings: tuple[str, ...]
 
 
-def _starts(subjects: Subjects) -> Iterator[tuple[When, pd.DataFrame]]:
+def starts_of(subjects: Subjects, causes: pd.DataFrame) -> Iterator[tuple[When, pd.DataFrame]]:
     """For each model, the `id` from which each `cause` spreads. A port's is its owner's."""
-    causes = subjects.causes
     is_retired = causes["status"] == "retired"
     # What lies outside a to-be package still depends on the as-is originals.
     in_old_model = is_retired | subjects.gap.is_transition
@@ -40,8 +39,8 @@ def reach(subjects: Subjects, depth: int | None) -> Reach:
     """The elements that stay as they are, but depend on a change."""
     found = [frame_of([], subject="Int64", depth="int64", role="str", path="str", model="str")]
     warnings: list[str] = []
-    for when, starts in _starts(subjects):
-        hit = impact(subjects.models[when], starts[["id"]].drop_duplicates(), depth=depth)
+    for when, starts in starts_of(subjects, subjects.causes):
+        hit = impact(subjects.models[when], starts["id"].drop_duplicates(), depth=depth)
         owners = starts.assign(subject=subjects.of(when, starts["id"]), depth=1, role="dependent")
         names = (subjects.detail(owners[column]) for column in ("cause", "subject"))
         owners["path"] = concatenate(next(names), " → ", next(names), " (its owner)")
@@ -69,7 +68,7 @@ def reach_of_each(subjects: Subjects, depth: int | None) -> pd.DataFrame:
     """
     causes = subjects.changes.loc[~subjects.changes["is_bookkeeping"], "subject"]
     found = [pd.DataFrame({"cause": causes, "subject": causes, "depth": 0})]
-    for when, starts in _starts(subjects):
+    for when, starts in starts_of(subjects, subjects.causes):
         ids, net = subjects.models[when].outline["id"], network(subjects.models[when], True)
         walker, trail = walk_each(
             net,

@@ -113,7 +113,7 @@ def _departures(norms: Norms) -> dict[str, object]:
 
 def _warnings(work: Work, norms: Norms) -> Iterator[str]:
     if work.rows.empty:
-        yield "No element changes, so there is no work to estimate."
+        yield "Nothing changes that takes work. Moves, status, packages and notes on diagrams cost nothing."
         return
     if not norms.types and not norms.stereotypes:
         yield (

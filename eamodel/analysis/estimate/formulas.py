@@ -21,6 +21,10 @@ def _setting(name: str) -> str:
     return _looked_up(f'"{name}"')
 
 
+def _norm(activity: str) -> str:
+    return f"INDEX({{norms[{activity}]}},MATCH({{norm}},{{norms[norm]}},0))"
+
+
 def _tasks(rows: pd.DataFrame) -> Formulas:
     activities = rows["activity"].tolist()
 
@@ -31,20 +35,25 @@ def _tasks(rows: pd.DataFrame) -> Formulas:
         return by_activity(dict.fromkeys(ACTIVITIES, formula))
 
     direct, shares = "SUM({tasks[direct_hours]})", "+".join(map(_setting, OVERHEADS))
+    extent = f"MIN({_setting('per_difference')}*{{differences}},1)"
+    plain = "{norm_hours}*{extent}"
+    scaled = for_elements(plain + "*{complexity_factor}*{size_factor}")
     hours = {
         **dict.fromkeys(ACTIVITIES, "{direct_hours}"),
         **{name: f"{direct}*{_setting(name)}" for name in OVERHEADS},
         BUFFER: f"{direct}*(1+{shares})*{_setting('risk_buffer')}",
     }
     return {
-        "norm_hours": by_activity(
-            {a: f"INDEX({{norms[{a}]}},MATCH({{norm}},{{norms[norm]}},0))" for a in ACTIVITIES}
-        ),
+        "norm_hours": by_activity({activity: _norm(activity) for activity in ACTIVITIES}),
         "complexity_factor": for_elements(_looked_up("{complexity}")),
         "size_factor": for_elements(
             f"MIN(1+{_setting('size_step')}*{{size}},{_setting('size_limit')})"
         ),
-        "direct_hours": for_elements("{norm_hours}*{complexity_factor}*{size_factor}"),
+        "extent": [extent if is_counted else None for is_counted in rows["differences"].notna()],
+        "direct_hours": [
+            formula and formula.replace(plain, f"MAX({plain},{_norm('adapt')})" if also else plain)
+            for formula, also in zip(scaled, rows["also_adapts"], strict=True)
+        ],
         "hours": by_activity(hours),
         **{
             case: by_activity(dict.fromkeys(hours.keys() - {BUFFER}, f"{{hours}}*{_setting(case)}"))

@@ -8,7 +8,7 @@ import pandas as pd
 from eamodel.analysis.estimate.pert import pert
 from eamodel.analysis.estimate.work import DIAGRAM
 from eamodel.inputs.norms import ACTIVITIES, Norms
-from eamodel.model.vectors import concatenate, frame_of, locate, map_distinct, pick
+from eamodel.model.vectors import concatenate, frame_of, locate, look_up, map_distinct, pick
 
 #: The tasks of a change as a whole, by the setting that gives their share.
 OVERHEADS = {
@@ -29,6 +29,7 @@ _SETTINGS = {
     **{name: f"The factor for an element whose complexity is {name}" for name in COMPLEXITIES},
     "size_step": "What each attribute, operation or scenario step adds to the size factor",
     "size_limit": "The largest size factor",
+    "per_difference": "The share of a full change that each difference in a gap takes",
     **{name: f"{name.capitalize()}, as a share of the direct work" for name in OVERHEADS},
     "risk_buffer": "The buffer, as a share of all other work",
     "optimistic": "A task's best case, as a multiple of its hours",
@@ -38,7 +39,7 @@ _SETTINGS = {
 _TASKS = [
     *("task", "hours", "optimistic", "pessimistic", "activity", "reason", "name", "kind"),
     *("package", "norm", "norm_hours", "complexity", "complexity_factor", "size", "size_factor"),
-    *("direct_hours", "package_number", "guid"),
+    *("differences", "extent", "also_adapts", "direct_hours", "package_number", "guid"),
 ]
 
 
@@ -82,8 +83,11 @@ def tasks(work: pd.DataFrame, used: pd.DataFrame, norms: Norms) -> pd.DataFrame:
         complexity_factor=np.array([getattr(norms, name) for name in COMPLEXITIES])[level],
         size=work["size"].astype("Int64"),
         size_factor=np.minimum(1 + norms.size_step * work["size"], norms.size_limit),
+        extent=(norms.per_difference * work["differences"].astype(float)).fillna(1).clip(upper=1),
     )
-    rows["hours"] = rows["norm_hours"] * rows["complexity_factor"] * rows["size_factor"]
+    least = look_up(work["norm"], used, "adapt", key="norm") * work["also_adapts"]
+    plain = np.maximum(rows["norm_hours"] * rows["extent"], least)
+    rows["hours"] = plain * rows["complexity_factor"] * rows["size_factor"]
     rows["direct_hours"] = rows["hours"]
     direct = rows["hours"].sum()
     shared = [(task, name, direct * getattr(norms, name)) for name, task in OVERHEADS.items()]
@@ -93,7 +97,8 @@ def tasks(work: pd.DataFrame, used: pd.DataFrame, norms: Norms) -> pd.DataFrame:
     reason = pd.Series("A share of the direct work.", whole.index, "str")
     reason = reason.mask(whole["activity"] == BUFFER, "A share of all other work.")
     rows = pd.concat(
-        [rows, whole.assign(kind=WHOLE, package=WHOLE, reason=reason)], ignore_index=True
+        [rows, whole.assign(kind=WHOLE, package=WHOLE, reason=reason, also_adapts=False)],
+        ignore_index=True,
     )
     # The buffer is itself an allowance for overruns, so a range over it would count them twice.
     uncertain = rows["hours"].where(rows["activity"] != BUFFER)

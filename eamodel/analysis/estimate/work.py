@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.gap import Gap
+from eamodel.analysis.gap.tables import BOOKKEEPING
 from eamodel.analysis.impact import Impact
 from eamodel.analysis.selection import is_substantial
 from eamodel.model.cache import derived
@@ -18,12 +19,20 @@ DIAGRAM = "Diagram"
 
 #: Of two tasks on one element, the earlier one here includes the later.
 _PRECEDENCE = ("build", "retire", "change", "adapt", "check")
+#: People, and records of what may go wrong: a change can concern them, but nobody adapts them.
+_NOT_ADAPTED = (
+    *("Actor", "BusinessActor", "BusinessRole", "Stakeholder"),
+    *("Risk", "Issue", "Defect", "Change", "Task"),
+)
 _BY_STATUS = {"new": "build", "changed": "change", "retired": "retire"}
 
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    """The tasks of a change, one per element or diagram, and what is known about each."""
+    """The tasks of a change, one per element or diagram, and what is known about each.
+
+    A row has `differences` where a gap has shown how much of the element changes.
+    """
 
     subject: str
     rows: pd.DataFrame
@@ -66,9 +75,10 @@ def _tasks(
     known: pd.DataFrame, ids: pd.Series, activity: pd.Series | str, reason: pd.Series | str
 ) -> pd.DataFrame:
     rows = known.take(locate(ids, known["id"])).set_axis(ids.index)
-    rows = rows.assign(activity=activity, reason=reason).astype(
-        {"activity": "str", "reason": "str"}
+    rows = rows.assign(activity=activity, reason=reason, differences=pd.NA).astype(
+        {"activity": "str", "reason": "str", "differences": "Int64"}
     )
+    rows.loc[(rows["activity"] == "adapt") & rows["kind"].isin(_NOT_ADAPTED), "activity"] = "check"
     return rows[rows.pop("is_work")]
 
 
@@ -76,12 +86,19 @@ def _either(condition: pd.Series, yes: str, no: str) -> pd.Series:
     return pd.Series(np.where(condition, yes, no), condition.index, "str")
 
 
-def on_affected(model: Model, affected: pd.DataFrame) -> pd.DataFrame:
+def on_elements(
+    model: Model, ids: pd.Series, activity: pd.Series | str, reason: pd.Series | str
+) -> pd.DataFrame:
+    """Do something to some elements."""
+    return _tasks(_elements(model), ids, activity, reason)
+
+
+def _on_affected(model: Model, affected: pd.DataFrame) -> pd.DataFrame:
     """Adapt the direct dependents, and check the rest."""
     must_adapt = (affected["depth"] == 1) & (affected["role"] == "dependent")
     must_adapt &= affected.get("uses_feature", True)
     activity = _either(must_adapt, "adapt", "check")
-    return _tasks(_elements(model), affected["id"], activity, affected["path"])
+    return on_elements(model, affected["id"], activity, affected["path"])
 
 
 def on_diagrams(
@@ -94,8 +111,8 @@ def on_diagrams(
 def of_impact(hit: Impact) -> Work:
     """Change the starts, deal with what they affect, and update the diagrams."""
     model = hit.models[0]
-    starts = _tasks(_elements(model), hit.starts["id"], "change", "This is what changes.")
-    affected = on_affected(model, hit.affected)
+    starts = on_elements(model, hit.starts["id"], "change", "This is what changes.")
+    affected = _on_affected(model, hit.affected)
     edited = pd.concat([starts, affected[affected["activity"] == "adapt"]])["id"]
     placed = model.placements
     is_stale = hit.diagrams["id"].isin(placed.loc[placed["element_id"].isin(edited), "diagram_id"])
@@ -114,20 +131,31 @@ def of_impact(hit: Impact) -> Work:
 
 def of_gap(gap: Gap) -> Work:
     """Build what is new, change what differs and retire what goes."""
-    found = []
+    found, counts = [], _difference_counts(gap.changes)
+    differing = gap.elements[~gap.elements["is_bookkeeping"]]
     for model, side, statuses in (
         (gap.models[1], "after", ["new", "changed"]),
         (gap.models[0], "before", ["retired"]),
     ):
-        rows = gap.elements[gap.elements["status"].isin(statuses)].dropna(subset=f"{side}_id")
-        activity = rows["status"].map(_BY_STATUS).mask(rows["is_bookkeeping"], "check")
+        rows = differing[differing["status"].isin(statuses)].dropna(subset=f"{side}_id")
+        activity = rows["status"].map(_BY_STATUS)
         reason = concatenate("It differs in: ", rows["differences"], ".").where(
             rows["status"] == "changed", concatenate("It is ", rows["status"], ".")
         )
-        tasks = _tasks(_elements(model), rows[f"{side}_id"], activity, reason)
-        found.append(tasks.assign(former_guid=rows["before_guid"].reindex(tasks.index)))
+        tasks = on_elements(model, rows[f"{side}_id"], activity, reason)
+        rows = rows.loc[tasks.index]
+        differences = rows["after_id"].map(counts).astype("Int64")
+        found.append(tasks.assign(former_guid=rows["before_guid"], differences=differences))
     subject = "the gap" + gap.title.removeprefix("Gap")
     return Work(subject, pd.concat(found, ignore_index=True), gap.models, gap.warnings)
+
+
+def _difference_counts(changes: pd.DataFrame) -> pd.Series:
+    """By id afterwards, how many fields and parts of each edited element differ."""
+    is_work = (changes["status"] == "changed") & ~changes["aspect"].isin([*BOOKKEEPING, "diagram"])
+    rows = changes[is_work]
+    is_further_edit = (rows["property"] != "") & rows.duplicated(["after_id", "aspect", "item"])
+    return rows.loc[~is_further_edit, "after_id"].value_counts()
 
 
 def combined(works: Sequence[Work]) -> Work:
@@ -141,6 +169,7 @@ def combined(works: Sequence[Work]) -> Work:
     keys = pick(keys, locate(keys, former)).replace("", None).fillna(keys)
     # Within one change, rows that share a GUID are different elements of a damaged model.
     rows = rows.assign(key=keys, twin=keys.groupby([rows["source"], keys]).cumcount())
+    rows = _with_other_tasks(rows)
     ranks = pd.DataFrame({"activity": _PRECEDENCE, "rank": range(len(_PRECEDENCE))})
     rows["rank"] = look_up(rows["activity"], ranks, "rank", key="activity")
     rows = rows.assign(is_diagram=rows["kind"] == DIAGRAM).sort_values(
@@ -152,6 +181,24 @@ def combined(works: Sequence[Work]) -> Work:
         rows.drop(columns=["source", "key", "twin", "rank", "is_diagram"]),
         tuple(dict.fromkeys(model for work in works for model in work.models)),
         _distinct(warning for work in works for warning in work.warnings),
+    )
+
+
+def _with_other_tasks(rows: pd.DataFrame) -> pd.DataFrame:
+    """A small edit must not hide that the same element also has to adapt, or to change more."""
+    element, activity, differences = (
+        [rows["key"], rows["twin"]],
+        rows["activity"],
+        rows["differences"],
+    )
+    in_full = ((activity == "change") & differences.isna()).groupby(element).transform("any")
+    differences = differences.groupby(element).transform("max").mask(in_full)
+    why = rows["reason"].where(activity == "adapt").groupby(element).transform("first")
+    also_adapts = why.notna() & differences.notna() & (activity == "change")
+    return rows.assign(
+        differences=differences.where(activity == "change"),
+        also_adapts=also_adapts,
+        reason=rows["reason"].mask(also_adapts, rows["reason"] + " " + why),
     )
 
 

@@ -1,6 +1,7 @@
 """The course of a gap analysis: read both sides, pair them, compare the pairs."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from eamodel.analysis.gap.confirmed import Pairs, confirm
 from eamodel.analysis.gap.differences import Differ
 from eamodel.analysis.gap.evidence import Evidence
 from eamodel.analysis.gap.fields import Field
+from eamodel.analysis.gap.glossary import with_glossary
 from eamodel.analysis.gap.matching import Matcher
 from eamodel.analysis.gap.pairing import Pairing
 from eamodel.analysis.gap.parts import Parts, Reader
@@ -27,7 +29,8 @@ from eamodel.model.vectors import Integers
 ASPECTS = (
     *("name", "alias", "move", "type", "stereotypes", "status", "notes", "property", "planning"),
     *("version", "author", "tag", "attribute", "operation", "parameter", "relationship"),
-    *("scenario", "constraint", "responsibility", "document", "diagram"),
+    *("scenario", "constraint", "responsibility", "document", "test", "record"),
+    *("diagram", "glossary"),
 )
 #: What is compared only if it is included.
 NOISE = ("timestamps", "ids", "layout")
@@ -117,7 +120,10 @@ class _Comparison:
             pairing.is_compared[self.sides.flags("is_diagram")] = False
             renames = renames[pairing.is_compared[renames["before"]]].reset_index(drop=True)
             ambiguous = ambiguous[pairing.is_compared[ambiguous["node"]]].reset_index(drop=True)
-        return Tables(pairing, changes).build(renames, ambiguous, still_used(pairing))
+        tables = Tables(pairing, changes).build(renames, ambiguous, still_used(pairing))
+        if "glossary" in self.aspects:
+            tables["changes"] = with_glossary(tables["changes"], self.sides)
+        return tables
 
     def _pair(self, key: str | None) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Finish the pairing, and give what it leaves open: likely renames and ambiguous nodes."""
@@ -128,7 +134,8 @@ class _Comparison:
             pairing, transition.still_in_use(self.sides, self.connectors, self.traced)
         )
         ambiguous = matcher.ambiguities()
-        is_clear = np.ones(len(self.sides), dtype=bool)
+        # Each state has views of its own, so a to-be diagram is no as-is diagram renamed.
+        is_clear = ~(self.sides.flags("is_diagram") & self.sides.is_transition)
         is_clear[ambiguous["node"]] = False
         return suggest_renames(pairing, evidence, is_clear), ambiguous
 
@@ -140,7 +147,7 @@ class _Comparison:
         # Trace links between as-is and to-be would make every clone differ from its original.
         is_kept = transition.in_force(self.pairing, self.connectors, self.traced)
         sources = np.where(is_kept, self.connectors["source"], -1)
-        lines = relationships.relationship_parts(self.reader, self.connectors, sources)
+        lines = partial(relationships.relationship_parts, self.reader, self.connectors, sources)
         return Evidence(self.sides, fields, self.parts, lines)
 
     def _changes(self) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """What tells nodes of one name apart, and what shows two names to be one node."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +21,8 @@ CIRCUMSTANTIAL = ("owner", "property")
 _SORTS = pd.CategoricalDtype(
     [
         *(*CIRCUMSTANTIAL, "notes", "attribute", "operation", "tag", "scenario", "constraint"),
-        *("responsibility", "document", "diagram", "member", "type", "use", "relationship"),
+        *("responsibility", "document", "test", "record"),
+        *("diagram", "member", "type", "use", "relationship"),
     ]
 )
 
@@ -36,7 +37,11 @@ class Evidence:
     """The content and the neighbours of every node. Each is worked out on first use."""
 
     def __init__(
-        self, sides: Sides, fields: Mapping[str, Field], parts: Sequence[Parts], lines: Parts
+        self,
+        sides: Sides,
+        fields: Mapping[str, Field],
+        parts: Sequence[Parts],
+        lines: Callable[[], Parts],
     ) -> None:
         self._sides, self._fields, self._parts, self._lines = sides, fields, parts, lines
         # A hyperlink is named after the GUID of its target, which says nothing across sides.
@@ -73,7 +78,7 @@ class Evidence:
     @cached_property
     def links(self) -> pd.DataFrame:
         """Each `node`'s links to an `other`, both ways round, with their `key` and `sort`."""
-        nodes, lines = np.arange(len(self._sides)), self._lines
+        nodes, lines = np.arange(len(self._sides)), self._lines()
         found = [("owner", "member", nodes, self._sides.container, np.zeros_like(nodes))]
         for field in self._fields.values():
             found.append(("type", "use", field.rows, field.nodes, np.zeros_like(field.rows)))

@@ -38,7 +38,7 @@ class Matcher:
         if key_tag is not None:
             self._by_key(key_tag)
         for _ in range(_MAX_ROUNDS):
-            if not self._by_names():
+            if not (self._pairing.has_open_pairs and self._by_names()):
                 break
 
     def _by_guid(self) -> None:

@@ -58,6 +58,11 @@ class Pairing:
         return before, self.partner[before]
 
     @property
+    def has_open_pairs(self) -> bool:
+        """Whether both sides still have a node that may get a partner."""
+        return len(np.unique(self.sides.is_after[self.is_open])) > 1
+
+    @property
     def is_unpaired(self) -> Mask:
         """The nodes that are new or retired."""
         return self.is_compared & (self.partner < 0)

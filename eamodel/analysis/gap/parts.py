@@ -1,6 +1,6 @@
 """What is compared about a node: its own properties, and the parts that it holds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,8 @@ from eamodel.analysis.blocks import heading
 from eamodel.analysis.gap.fields import Field, Mentions, reference
 from eamodel.analysis.gap.keys import digest, sum_by
 from eamodel.analysis.gap.sides import Side, Sides, stereotype_text
+from eamodel.model import particulars
+from eamodel.model.model import Model
 from eamodel.model.text import guid_keys
 from eamodel.model.vectors import (
     Integers,
@@ -39,6 +41,8 @@ PROPERTIES = {
     "ids": ("key", "id"),
 }
 _MAY_HOLD_GUIDS = ("name", "alias", "notes", "value", "steps", "text", "default")
+#: Starts the names of the columns that hold rarely set properties.
+PARTICULAR = "particular "
 _FEATURE = ("name", "alias", "notes", "stereotypes", "visibility", "is_static")
 
 
@@ -100,7 +104,27 @@ def prefixed(prefix: str, texts: pd.Series, suffix: str = "") -> pd.Series:
 
 
 def _property_name(column: str) -> str:
-    return "GUID" if column == "key" else heading(column.removeprefix("is_")).lower()
+    bare = column.removeprefix(PARTICULAR).removeprefix("is_")
+    return "GUID" if column == "key" else heading(bare).lower()
+
+
+def with_particulars(sides: Sides, rows: pd.DataFrame, owner_kind: str) -> pd.DataFrame:
+    """Both sides' rows, with a column for each rarely set property that either side uses."""
+    old, new = (
+        particulars.properties(side.model.snapshot, owner_kind)
+        for side in (sides.before, sides.after)
+    )
+
+    def values(name: str) -> pd.Series:
+        before, after = (
+            look_up(rows["id"], found[name], "text")
+            if name in found
+            else pd.Series("", rows.index, "str")
+            for found in (old, new)
+        )
+        return after.where(rows["is_after"], before)
+
+    return rows.assign(**{PARTICULAR + name: values(name) for name in old | new})
 
 
 class Reader:
@@ -111,15 +135,18 @@ class Reader:
         self._mentions = Mentions(sides)
         self._tags = sides.stack(lambda side: side.model.tags)
         self._constraints = sides.stack(lambda side: side.model.constraints)
+        ids = sides.nodes["id"].where(sides.flags("is_element"))
+        self._elements = sides.nodes[["is_after"]].assign(id=ids)
 
     def fields(self, rows: pd.DataFrame, *columns: str) -> dict[str, Field]:
-        """Some columns of both sides' rows, by the names that a reader knows."""
+        """Some columns of both sides' rows and all their particulars, by a reader's names."""
         is_after = rows["is_after"].to_numpy()
+        rare = [str(column) for column in rows if str(column).startswith(PARTICULAR)]
         return {
             _property_name(column): self._mentions.field(rows[column], is_after)
-            if column in _MAY_HOLD_GUIDS
+            if column in _MAY_HOLD_GUIDS or column in rare
             else Field(rows[column])
-            for column in columns
+            for column in (*columns, *rare)
         }
 
     def properties(self, aspects: Sequence[str]) -> dict[str, dict[str, Field]]:
@@ -129,6 +156,8 @@ class Reader:
         if "type" in found:
             classifier = nodes["classifier"].to_numpy()
             found["type"]["classifier"] = reference(classifier, pick(nodes["label"], classifier))
+        if "property" in found:
+            found["property"] |= self.fields(with_particulars(sides, self._elements, "element"))
         if "move" in aspects:
             places = sides.paths(np.arange(len(sides)))
             found["move"] = {"place": reference(sides.container, pick(places, sides.container))}
@@ -136,33 +165,38 @@ class Reader:
 
     def parts(self, aspects: Sequence[str]) -> list[Parts]:
         """All that nodes hold, other than relationships."""
-        elements = self.sides.nodes["id"].where(self.sides.flags("is_element"))
-        owners = self.sides.nodes[["is_after"]].assign(id=elements)
         found = [
-            self._attributes(),
-            self._operations(),
-            self.tags(owners, "element"),
-            self._scenarios(),
-            self.constraints(owners, "element"),
-            self._responsibilities(),
-            self._documents(),
+            *self._held(lambda model: model.attributes, self._attributes),
+            *self._held(lambda model: model.operations, self._operations),
+            *self.tags(self._elements, "element"),
+            *self._held(_scenarios_with_steps, self._scenarios),
+            *self.constraints(self._elements, "element"),
+            *self._held(lambda model: model.responsibilities, self._responsibilities),
+            *self._held(lambda model: model.documents, self._documents),
+            *self._held(lambda model: model.tests, self._tests),
+            *self._held(lambda model: particulars.records(model.snapshot), self._records),
             self._placements(with_layout="layout" in aspects),
         ]
         return [parts for parts in found if parts.aspect in aspects]
 
-    def _owned(self, frame: str) -> pd.DataFrame:
+    def _held(
+        self, frame: Callable[[Model], pd.DataFrame], read: Callable[[pd.DataFrame], Parts]
+    ) -> list[Parts]:
+        """The parts in a frame of rows that elements own, unless neither side has any."""
+        frames = {side: frame(side.model) for side in (self.sides.before, self.sides.after)}
+
         def of(side: Side) -> pd.DataFrame:
-            rows: pd.DataFrame = getattr(side.model, frame)
+            rows = frames[side]
             if "type_id" in rows:
                 rows = rows.assign(
                     type_node=side.elements(rows["type_id"]), stereotypes=stereotype_text(rows)
                 )
             return rows.assign(owner=side.elements(rows["element_id"]))
 
-        return self.sides.stack(of)
+        return [read(self.sides.stack(of))] if any(map(len, frames.values())) else []
 
-    def _attributes(self) -> Parts:
-        rows = self._owned("attributes")
+    def _attributes(self, rows: pd.DataFrame) -> Parts:
+        rows = with_particulars(self.sides, rows, "attribute")
         rows["multiplicity"] = rows["lower"].where(
             rows["lower"] == rows["upper"], concatenate(rows["lower"], "..", rows["upper"])
         )
@@ -178,11 +212,11 @@ class Reader:
             value=rows["name"] + prefixed(": ", rows["type"]),
             fields=fields | _type_of(rows),
             guids=guid_keys(rows["guid"]),
-            children=[self.tags(rows, "attribute"), self.constraints(rows, "attribute")],
+            children=[*self.tags(rows, "attribute"), *self.constraints(rows, "attribute")],
         )
 
-    def _operations(self) -> Parts:
-        rows = self._owned("operations")
+    def _operations(self, rows: pd.DataFrame) -> Parts:
+        rows = with_particulars(self.sides, rows, "operation")
         parameters = self._parameters(rows)
         lists = join_by(pd.Series(parameters.owner), parameters.value, ", ")
         inside = look_up(rows.index.to_series(), lists, "text")
@@ -196,8 +230,8 @@ class Reader:
             guids=guid_keys(rows["guid"]),
             children=[
                 parameters,
-                self.tags(rows, "operation"),
-                self.constraints(rows, "operation"),
+                *self.tags(rows, "operation"),
+                *self.constraints(rows, "operation"),
             ],
         )
 
@@ -216,23 +250,27 @@ class Reader:
             fields=self.fields(rows, "name", "direction", "default", "notes") | _type_of(rows),
             guids=guid_keys(rows["guid"]),
             order=rows["position"],
-            children=[self.tags(rows, "parameter")],
+            children=self.tags(rows, "parameter"),
         )
 
-    def tags(self, owners: pd.DataFrame, *owner_kinds: str) -> Parts:
-        """The tagged values of some owners, which have an `id`."""
+    def tags(self, owners: pd.DataFrame, *owner_kinds: str) -> list[Parts]:
+        """The tagged values of some owners, which have an `id`, unless there are none."""
         rows = self._tags[self._tags["owner_kind"].isin(owner_kinds)].reset_index(drop=True)
+        if rows.empty:
+            return []
         end = map_distinct(lambda kind: kind.partition(" ")[2], rows["owner_kind"])
         rows["name"] += prefixed(" (at the ", end, ")")
         rows["owner"] = owner_rows(rows, "owner_id", owners)
         fields = self.fields(rows, "name", "value")
-        return Parts("tag", *_sides_and_owners(rows), rows["name"], fields["value"].shown, fields)
+        return [Parts("tag", *_sides_and_owners(rows), rows["name"], fields["value"].shown, fields)]
 
-    def constraints(self, owners: pd.DataFrame, owner_kind: str) -> Parts:
-        """The constraints of some owners, which have an `id`."""
+    def constraints(self, owners: pd.DataFrame, owner_kind: str) -> list[Parts]:
+        """The constraints of some owners, which have an `id`, unless there are none."""
         rows = self._constraints[self._constraints["owner_kind"] == owner_kind]
+        if rows.empty:
+            return []
         rows = rows.reset_index(drop=True).assign(owner=owner_rows(rows, "owner_id", owners))
-        return Parts(
+        found = Parts(
             "constraint",
             *_sides_and_owners(rows),
             item=rows["type"].replace("", "Constraint"),
@@ -240,23 +278,9 @@ class Reader:
             fields=self.fields(rows, "text", "type", "status", "notes"),
             likeness=[("text",), ("type",)],
         )
+        return [found]
 
-    def _scenarios(self) -> Parts:
-        def with_steps(side: Side) -> pd.DataFrame:
-            rows, steps = side.model.scenarios, side.model.steps
-            lines = concatenate(
-                steps["number"].astype("str"),
-                ". ",
-                prefixed("", steps["actor"], ": "),
-                steps["text"],
-                *(prefixed(f" ({c}: ", steps[c], ")") for c in ("uses", "result", "state", "link")),
-            )
-            texts = join_by(steps["scenario_id"], lines, "\n")
-            return rows.assign(
-                owner=side.elements(rows["element_id"]), steps=look_up(rows["id"], texts, "text")
-            )
-
-        rows = self.sides.stack(with_steps)
+    def _scenarios(self, rows: pd.DataFrame) -> Parts:
         fields = self.fields(rows, "name", "type", "notes", "steps", "branches_at", "rejoins_at")
         return Parts(
             "scenario",
@@ -267,13 +291,26 @@ class Reader:
             guids=guid_keys(rows["guid"]),
         )
 
-    def _responsibilities(self) -> Parts:
-        rows = self._owned("responsibilities")
+    def _responsibilities(self, rows: pd.DataFrame) -> Parts:
         fields = self.fields(rows, "name", "type", "status", "priority", "difficulty", "notes")
         return Parts("responsibility", *_sides_and_owners(rows), rows["name"], rows["name"], fields)
 
-    def _documents(self) -> Parts:
-        rows = self._owned("documents").query("type == 'ModelDocument' and owner >= 0")
+    def _tests(self, rows: pd.DataFrame) -> Parts:
+        fields = self.fields(
+            rows,
+            *("name", "level", "type", "notes", "acceptance_criteria"),
+            *("status", "results", "last_run", "run_by"),
+        )
+        value, likeness = rows["name"] + prefixed(": ", rows["status"]), [("name", "level")]
+        return Parts("test", *_sides_and_owners(rows), rows["name"], value, fields, likeness)
+
+    def _records(self, rows: pd.DataFrame) -> Parts:
+        value = rows["name"] + prefixed(" (", rows["text"], ")")
+        fields = self.fields(rows, "name", "text")
+        return Parts("record", *_sides_and_owners(rows), rows["name"], value, fields)
+
+    def _documents(self, rows: pd.DataFrame) -> Parts:
+        rows = rows[(rows["type"] == "ModelDocument") & (rows["owner"] >= 0)]
         rows = rows.reset_index(drop=True).assign(name="Linked document")
         fields = self.fields(rows, "name", "text")
         return Parts("document", *_sides_and_owners(rows), rows["name"], rows["text"], fields)
@@ -291,6 +328,19 @@ class Reader:
             x, y, width, height = (rows[c].astype("str") for c in ("x", "y", "width", "height"))
             fields["layout"] = Field(concatenate(width, " × ", height, " at ", x, ", ", y))
         return Parts("diagram", *_sides_and_owners(rows), names, names, fields, [("element",)])
+
+
+def _scenarios_with_steps(model: Model) -> pd.DataFrame:
+    rows, steps = model.scenarios, model.steps
+    lines = concatenate(
+        steps["number"].astype("str"),
+        ". ",
+        prefixed("", steps["actor"], ": "),
+        steps["text"],
+        *(prefixed(f" ({c}: ", steps[c], ")") for c in ("uses", "result", "state", "link")),
+    )
+    texts = join_by(steps["scenario_id"], lines, "\n")
+    return rows.assign(steps=look_up(rows["id"], texts, "text"))
 
 
 def _sides_and_owners(rows: pd.DataFrame) -> tuple[Mask, Integers]:

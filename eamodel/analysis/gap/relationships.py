@@ -1,11 +1,13 @@
 """Connectors as parts of the elements that depend through them."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from eamodel.analysis.gap.fields import Field, reference
 from eamodel.analysis.gap.keys import digest
-from eamodel.analysis.gap.parts import Parts, Reader, prefixed
+from eamodel.analysis.gap.parts import PARTICULAR, Parts, Reader, prefixed, with_particulars
 from eamodel.analysis.gap.sides import Side, Sides, stereotype_text
 from eamodel.model.text import guid_keys
 from eamodel.model.vectors import Integers, concatenate, pick
@@ -43,7 +45,7 @@ def connector_rows(sides: Sides) -> pd.DataFrame:
             rows[f"{end}_is_whole"] = rows["whole_id"].to_numpy(dtype=np.int64, na_value=0) == ids
         return rows.drop(columns=[name for name in rows if str(name).endswith("_id")])
 
-    return sides.stack(of)
+    return with_particulars(sides, sides.stack(of), "connector")
 
 
 def ends(rows: pd.DataFrame) -> tuple[Integers, Integers]:
@@ -60,10 +62,14 @@ def aligned(rows: pd.DataFrame, identity: Integers) -> pd.DataFrame:
     turns = can_turn & rows["is_after"] & backward.isin(earlier) & ~forward.isin(earlier)
     if not turns.any():
         return rows
+    ends_own = (re.fullmatch(f"{PARTICULAR}(?:source|target)( .*)", str(name)) for name in rows)
+    rare = sorted({PARTICULAR + "{}" + found[1] for found in ends_own if found})
+    names = (column.format(end) for column in rare for end in _ENDS)
+    rows = rows.assign(**{name: "" for name in names if name not in rows})
     return rows.assign(
         **{
             column.format(end): rows[column.format(end)].mask(turns, rows[column.format(other)])
-            for column in _PER_END
+            for column in (*_PER_END, *rare)
             for end, other in (_ENDS, _ENDS[::-1])
         }
     )
@@ -125,7 +131,7 @@ def relationship_parts(reader: Reader, rows: pd.DataFrame, owner: Integers) -> P
         order=rows["message_order"],
         sequence="diagram",
         children=[
-            reader.tags(rows, "connector", "connector source", "connector target"),
-            reader.constraints(rows, "connector"),
+            *reader.tags(rows, "connector", "connector source", "connector target"),
+            *reader.constraints(rows, "connector"),
         ],
     )

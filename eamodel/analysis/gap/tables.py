@@ -10,12 +10,14 @@ from eamodel.model.vectors import Integers, concatenate, join_by, look_up, map_d
 
 STATUSES = ("new", "retired", "changed", "unchanged")
 #: Aspects that keep the model's books, and say nothing of what an element is or does.
-BOOKKEEPING = ("move", "status", "planning", "version", "author", "timestamps", "ids", "layout")
+BOOKKEEPING = (
+    *("move", "status", "planning", "version", "author", "test", "record"),
+    *("timestamps", "ids", "layout"),
+)
 
 _COUNTED = {
     **dict.fromkeys(("attribute", "operation", "parameter", "tag", "relationship"), ""),
-    "scenario": "",
-    "constraint": "",
+    **dict.fromkeys(("scenario", "constraint", "test", "record"), ""),
     "responsibility": "responsibilities",
 }
 _IDS = ["before_guid", "after_guid", "before_id", "after_id"]

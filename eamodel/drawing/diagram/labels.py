@@ -69,16 +69,18 @@ def _other_places(slot: Slot, box: Box, points: Sequence[Point]) -> Iterator[Box
         for part in (0.38, 0.62, 0.26, 0.74):
             x, y = between(start, end, part)
             yield box._replace(x=box.x + x - middle.x, y=box.y + y - middle.y)
-        for rows in (1, -1):
+        for rows in (1, -1, 2, -2):
             yield box._replace(y=box.y + rows * (box.height + 2))
         return
     tip, (dx, dy) = _end_of(slot, points)
     along = (abs(dx) * box.width + abs(dy) * box.height) / 2 + 3
     aside = (abs(dy) * box.width + abs(dx) * box.height) / 2 + 5
     usual = 1 if (box.centre.y - tip.y) * dx - (box.centre.x - tip.x) * dy > 0 else -1
-    for further, side in itertools.product((0, 12), (usual, -usual)):
-        out = along + further
-        centre = Point(tip.x + dx * out - dy * aside * side, tip.y + dy * out + dx * aside * side)
+    # A long role, such as a foreign key's, may stand further off. A multiplicity would be misread.
+    rows_off = range(3 if slot.endswith("role") else 1)
+    for row, further, side in itertools.product(rows_off, (0, 12), (usual, -usual)):
+        out, off = along + further, (aside + row * _ROW) * side
+        centre = Point(tip.x + dx * out - dy * off, tip.y + dy * out + dx * off)
         yield Box.around(centre, box.width, box.height)
 
 

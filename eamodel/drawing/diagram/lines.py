@@ -83,7 +83,7 @@ def draw_lines(
     tracks: Sequence[Track],
     has_crows_feet: bool = False,
 ) -> None:
-    """Draw the lines, and then their labels: first those that were dragged, then the rest."""
+    """Draw the lines, and then their labels: those that were dragged first, and roles last."""
     for line, points in tracks:
         with line_group(canvas, line):
             if line.form == _NUMBERED:
@@ -100,7 +100,8 @@ def draw_lines(
         if line.form != _NUMBERED
         and not (has_crows_feet and line.form == "association" and slot.endswith("multiplicity"))
     ]
-    for slot, label, points in sorted(written, key=lambda one: not one[1].placing.is_dragged):
+    written.sort(key=lambda one: (not one[1].placing.is_dragged, one[0].endswith("role")))
+    for slot, label, points in written:
         labels.draw_label(canvas, plan, slot, label, points)
 
 

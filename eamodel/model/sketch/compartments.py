@@ -80,7 +80,7 @@ class Contents:
         if self._options.is_sequence or element["is_annotation"]:
             return ()
         found = [
-            Compartment("", tuple(_slots(row["RunState"]))),
+            Compartment("", tuple(map(Entry, slots(row["RunState"])))),
             *self._features(element, style),
             *self._members(element),
             *self._extras(element, row, style),
@@ -264,6 +264,7 @@ def _column(row: Record) -> Entry:
     return Entry(_with_default(typed(row["Name"], type_), row), marker)
 
 
-def _slots(run_state: str) -> Iterator[Entry]:
+def slots(run_state: str) -> Iterator[str]:
+    """An object's values, such as "size = 3"."""
     for slot in map(style_values, _SLOT.findall(run_state)):
-        yield Entry(f"{slot.get('Variable', '')} {slot.get('Op') or '='} {slot.get('Value', '')}")
+        yield f"{slot.get('Variable', '')} {slot.get('Op') or '='} {slot.get('Value', '')}"

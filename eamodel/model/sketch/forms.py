@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from eamodel.model.sketch.rows import Record
 
+_OPERATORS = (
+    *("alt", "opt", "break", "par", "loop", "critical"),
+    *("neg", "assert", "strict", "seq", "ignore", "consider"),
+)
 _BY_NUMBER = {
     "StateNode": {
         3: "InitialNode",
@@ -25,11 +29,8 @@ _BY_NUMBER = {
     "Event": {0: "SendEvent", 1: "ReceiveEvent", 2: "TimeEvent"},
     "Text": {18: "DiagramDetails", 19: "Hyperlink", 76: "Legend", 82: "NavigationCell"},
     "Package": {20: "PackagingComponent"},
+    "InteractionFragment": dict(enumerate(_OPERATORS)),
 }
-_OPERATORS = (
-    *("alt", "opt", "break", "par", "loop", "critical"),
-    *("neg", "assert", "strict", "seq", "ignore", "consider"),
-)
 #: By type and stereotype: the form, and the tag that holds its variant.
 _BPMN = {
     ("Activity", "activity"): ("BPMN Activity", "tasktype"),
@@ -97,12 +98,16 @@ def form_of(element: Record, row: Record, tags: Iterable[tuple[str, str]], notat
     if element["kind"] in ("Table", "View", "Enumeration"):
         return Form(element["kind"], without(element["kind"].lower()), markers=markers)
     if type_ == "InteractionFragment":
-        operator = dict(enumerate(_OPERATORS)).get(row["NType"], "")
-        return Form(type_, stereotypes, operator)
+        return Form(type_, stereotypes, subtype(type_, row["NType"]))
     if type_ == "Text" and row["Name"].startswith("$"):
         return Form("Hyperlink", ())
-    name = _BY_NUMBER.get(type_, {}).get(row["NType"], "Lifeline" if type_ == "Sequence" else type_)
+    name = subtype(type_, row["NType"]) or ("Lifeline" if type_ == "Sequence" else type_)
     return Form(name, without("navigationcell"), markers=markers)
+
+
+def subtype(type_: str, number: int) -> str:
+    """What NType makes of a type, such as "FinalNode" or a fragment's "loop". Otherwise ""."""
+    return _BY_NUMBER.get(type_, {}).get(number, "")
 
 
 def _bpmn_markers(tags: Mapping[str, str], others: tuple[str, ...]) -> tuple[str, ...]:
