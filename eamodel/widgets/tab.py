@@ -11,7 +11,7 @@ import ipywidgets as w
 
 from eamodel.analysis.result import Result
 from eamodel.errors import EAModelError, InputError
-from eamodel.model.model import Model
+from eamodel.model.model import Model, require_model
 from eamodel.model.sample import sample_path
 from eamodel.reports.report import report
 from eamodel.widgets.parts.calls import Expression, Given, Place
@@ -32,8 +32,7 @@ class Tab(w.Box):
     """
 
     def __init__(self, model: Model) -> None:
-        if not isinstance(model, Model):
-            raise InputError('An explorer needs a model: ea.explore(ea.load("model.qea")).')
+        require_model(model)
         super().__init__(_dom_classes=["ea", "ea-tab", type(self).__name__])
         self.model, self.message = model, ""
         #: Set by an app that has a better place to show something than this tab.

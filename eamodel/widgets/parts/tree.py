@@ -32,7 +32,7 @@ _COLUMNS = {
 
 
 class _Nodes:
-    """The top, diagrams by name, packages in EA's order and elements by name, as numbered nodes.
+    """The top, the diagrams, the packages and the elements, as numbered nodes.
 
     Whatever has lost its owner stands under its package, and without that at the top.
     """
@@ -40,7 +40,7 @@ class _Nodes:
     def __init__(self, model: Model) -> None:
         parts = {
             "top": pd.DataFrame({"id": [0]}),
-            "diagram": sorted_naturally(model.diagrams, "name").assign(kind="Diagram"),
+            "diagram": model.diagrams.assign(kind="Diagram"),
             "package": _packages(model),
             "element": _elements(model),
         }
@@ -55,7 +55,21 @@ class _Nodes:
         self._ids = {what: rows.loc[rows["what"] == what, "id"] for what in parts}
         owner = self.find("element", rows["parent_id"])
         self.parents = np.where(owner, owner, self.find("package", rows["package_id"]))
-        self.children = Groups(pd.Series(self.parents, dtype="Int64").mask(rows.index == _TOP))
+        self.members = Groups(pd.Series(self.parents, dtype="Int64").mask(rows.index == _TOP))
+        self._sort_keys = pd.DataFrame(
+            {
+                "group": pd.factorize(rows["what"])[0].astype("str"),
+                "name": rows["name"].mask(rows["what"] == "package", ""),
+            }
+        )
+        self._sorted: dict[int, Integers] = {}
+
+    def children(self, node: int) -> Integers:
+        """A node's members: diagrams by name, packages in EA's order, then elements by name."""
+        if node not in self._sorted:
+            keys = self._sort_keys.take(self.members[node])
+            self._sorted[node] = sorted_naturally(keys, "group", "name").index.to_numpy()
+        return self._sorted[node]
 
     def find(self, what: str, ids: pd.Series) -> Integers:
         """The node of each id, or the top."""
@@ -80,7 +94,7 @@ def _elements(model: Model) -> pd.DataFrame:
     rows = rows.loc[is_substantial(rows), list(_COLUMNS)]
     owners = rows[rows["id"].isin(rows["parent_id"].dropna())]
     in_cycle = rows["id"].isin(cycle_members(parent_ids(owners)))
-    return sorted_naturally(rows.assign(parent_id=rows["parent_id"].mask(in_cycle)), "name")
+    return rows.assign(parent_id=rows["parent_id"].mask(in_cycle))
 
 
 @derived
@@ -120,7 +134,7 @@ class Tree(Surface):
         if kind_of(place) == "package":
             self._unfolded.setdefault(node, range(BATCH))
         for child, parent in zip([node, *way], way, strict=False):
-            rank = int(np.flatnonzero(self._nodes.children[parent] == child)[0])
+            rank = int(np.flatnonzero(self._nodes.children(parent) == child)[0])
             if rank not in self._unfolded.get(parent, ()):
                 start = rank - rank % BATCH
                 self._unfolded[parent] = range(start, start + BATCH)
@@ -149,7 +163,7 @@ class Tree(Surface):
 
     def _lines(self, parent: int, depth: int) -> Iterator[tuple[Html, int | None]]:
         """The lines of a node's children, each with its own node if that is unfolded."""
-        shown, nodes = self._unfolded[parent], self._nodes.children[parent]
+        shown, nodes = self._unfolded[parent], self._nodes.children(parent)
         indent = f"--depth:{min(depth, _MAX_INDENT)}"
 
         def more(count: int, word: str, step: int) -> tuple[Html, None]:
@@ -170,7 +184,7 @@ class Tree(Surface):
     def _written_line(self, node: int, indent: str, is_open: bool, is_current: bool) -> Html:
         what, id_, name, kind = self._nodes.describe(node)
         fold = tag("span.ea-fold")
-        if len(self._nodes.children[node]):
+        if len(self._nodes.members[node]):
             fold = button(
                 "ea-fold",
                 icon("next"),
