@@ -100,7 +100,7 @@ def test_every_way_to_name_a_side_gives_the_same_cells(layers, built):
             model.element("Till"),
             [model.element("Till")],
         ),
-        *(frame, frame[["id"]], frame[["guid"]], frame["id"], ["Parts", "service"]),
+        *(frame, frame[["guid"]], frame["id"], ["Parts", "service"]),
         {"package": "Design", "types": "service"},
     ):
         assert pairs(ea.matrix(model, rows=side, columns="UseCase")) == {("Till", "Pay"): 1}
@@ -122,7 +122,7 @@ def test_a_name_that_is_a_type_and_a_package_is_not_guessed(layers, built):
         {"rows": {"type": "Class"}},
         {"rows": pd.DataFrame({"name": ["Order"]})},
         {"rows": pd.DataFrame({"id": [1], "guid": ["{of something else}"]})},
-        {"rows": pd.DataFrame({"id": [1.5, None]})},
+        {"rows": pd.DataFrame({"id": [1]})},
         {"rows": pd.Series([True, False])},
         {"depth": 0},
         {"direction": "up"},

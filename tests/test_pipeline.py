@@ -183,3 +183,9 @@ def test_suggested_rules_go_straight_into_a_check(tmp_path, capsys):
 def test_a_path_in_place_of_its_content_gets_the_call_that_reads_it(shop, option, kind):
     with pytest.raises(ea.InputError, match=rf"pass ea\.read_{option}\('mine'\)"):
         ea.check(shop, **{option: kind("mine")})
+
+
+@pytest.mark.parametrize("job", ["trace", "matrix", "check", "structure", "suggest_rules"])
+def test_a_path_in_place_of_the_model_is_told_to_load_it(job):
+    with pytest.raises(ea.InputError, match="Load it first"):
+        getattr(ea, job)("shop.qea")

@@ -151,3 +151,10 @@ def test_the_command_prints_and_writes(tmp_path, capsys):
 
 def test_the_figures_of_a_hub_come_before_its_keys(shop):
     assert list(ea.structure(shop).hubs.columns[-3:]) == ["cut_off", "id", "guid"]
+
+
+def test_a_connector_type_of_ea_covers_all_its_relationships(b, built):
+    whole = b.element("Order")
+    for name in ("Line", "Note"):
+        b.connect(b.element(name), whole, "Aggregation", DestIsAggregate=2)
+    assert ea.structure(built(b), relationships="Aggregation").hubs["name"].tolist() == ["Order"]

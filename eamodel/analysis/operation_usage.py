@@ -8,7 +8,7 @@ import pandas as pd
 from eamodel.analysis.blocks import Chart, Picture, Table
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import counted
-from eamodel.model.model import ElementRef, Model
+from eamodel.model.model import ElementRef, Model, require_model
 from eamodel.model.objects import Element, Operation
 from eamodel.model.references import comparable
 from eamodel.model.vectors import frame_of, join_by, look_up, map_distinct
@@ -81,6 +81,7 @@ def operation_usage(model: Model, element: ElementRef) -> OperationUsage:
     >>> set(usage.unused["operation"]).isdisjoint(usage.calls["operation"])
     True
     """
+    require_model(model)
     owner = model.element(element)
     if not owner.operations and owner.classifier:
         owner = owner.classifier

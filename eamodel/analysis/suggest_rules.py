@@ -17,7 +17,7 @@ from eamodel.analysis.result import Result
 from eamodel.analysis.selection import in_package
 from eamodel.errors import InputError
 from eamodel.inputs.rules import AllowedRelation, Naming, RequiredTag, Rules, TeamRule
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import frame_of, look_up, map_distinct
 
 # The first and the last word of "UC12 Pay", "tbl_order" or "OrderService".
@@ -90,6 +90,7 @@ def suggest_rules(
     >>> "Owner" in {entry.tag for entry in draft.rules.required_tags}
     True
     """
+    require_model(model)
     if not 0.5 < share <= 1:
         raise InputError(f"share is more than 0.5 and at most 1, not {share!r}.")
     if minimum < 1:

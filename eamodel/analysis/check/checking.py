@@ -13,7 +13,7 @@ from eamodel.analysis.check.result import Quality
 from eamodel.analysis.check.rule import MODEL
 from eamodel.analysis.selection import Names, counted, listed
 from eamodel.inputs.rules import OFF, SEVERITIES
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import frame_of, locate, pick
 
 if TYPE_CHECKING:
@@ -62,6 +62,7 @@ def check(
     >>> ea.check(ea.sample(), accepted=quality.table).verdict("info")
     'PASSED: no findings at or above the level info.'
     """
+    require_model(model)
     settings, own = catalogue.sort_out(rules)
     if spelling:
         settings = replace(settings, spelling=("en",) if spelling is True else (*listed(spelling),))

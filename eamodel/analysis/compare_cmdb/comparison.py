@@ -14,7 +14,7 @@ from eamodel.analysis.selection import Names, counted, has_type, in_package, lis
 from eamodel.errors import InputError
 from eamodel.inputs.cmdb import HEADERS, is_sys_id
 from eamodel.inputs.tables import header_key, text_columns
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import frame_of, join_by, locate, look_up, map_distinct, pick
 
 #: What a CMDB lists, in UML and in ArchiMate.
@@ -65,6 +65,7 @@ def compare_cmdb(
     >>> ea.compare_cmdb(ea.sample(), items).table.loc[0, ["status", "name"]].tolist()
     ['retired but still depended on', 'Legacy Billing']
     """
+    require_model(model)
     listed_items = _items(items)
     everything = _elements(model, id_tag, owner_tag, status_tag)
     if types is None:

@@ -20,7 +20,7 @@ from eamodel.analysis.compare_code.shapes import Shape
 from eamodel.analysis.selection import counted, in_package
 from eamodel.inputs.code.content import API_OPERATION, TABLE, Code
 from eamodel.inputs.text import require_read
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import frame_of
 
 _COLUMNS = {
@@ -54,6 +54,7 @@ def compare_code(model: Model, code: Code, *, package: PackageRef | None = None)
     >>> result.table.query("name == 'GiftCard'")["status"].tolist()
     ['only in the code']
     """
+    require_model(model)
     require_read(code, Code, "read_code")
     written = shapes.of_code(code)
     operation_ids = {name_key(one.name) for one in written if one.kind == API_OPERATION}

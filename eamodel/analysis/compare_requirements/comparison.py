@@ -25,7 +25,7 @@ from eamodel.inputs.code.content import Code
 from eamodel.inputs.identifiers import is_distinctive, tidy
 from eamodel.inputs.requirements.reader import describe_doubts
 from eamodel.inputs.tables import text_columns
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import join_by, look_up, pick
 
 MAX_CANDIDATES = 3
@@ -65,6 +65,7 @@ def compare_requirements(
     >>> table.query("status == 'content differs'")["requirement"].tolist()
     ['REQ-03', 'REQ-09']
     """
+    require_model(model)
     if not (isinstance(min_score, numbers.Real) and 0 < float(min_score) <= 1):
         raise InputError(f"min_score is a number above 0 and up to 1, not {min_score!r}.")
     document = text_columns(

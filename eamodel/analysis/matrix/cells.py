@@ -15,7 +15,7 @@ from eamodel.analysis.selection import Names, counted, relationship_names
 from eamodel.analysis.separate_walks import walk_each
 from eamodel.analysis.walk import Direction, Network, network, walk
 from eamodel.errors import InputError
-from eamodel.model.model import Model
+from eamodel.model.model import Model, require_model
 from eamodel.model.vectors import Integers, Mask, join_by, locate, look_up, pick
 
 MAX_CELLS = 1_000_000
@@ -67,6 +67,7 @@ def matrix(
     >>> cells.query("column == 'Mailer'")["path"].item()
     'REQ-01.3 Confirm by email → Mailer (realization)'
     """
+    require_model(model)
     if direction not in _WAYS:
         raise InputError(f"direction is one of {', '.join(_WAYS)}, not {direction!r}.")
     if depth is not None and not (isinstance(depth, numbers.Integral) and depth >= 1):

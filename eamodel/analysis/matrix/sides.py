@@ -86,16 +86,15 @@ def _named(model: Model, name: str) -> Side:
 def _of_frame(model: Model, frame: pd.DataFrame) -> Side:
     """A GUID, unlike an id, cannot be mistaken for that of a diagram or of another model."""
     rows = model.outline
-    if "guid" not in frame and "id" not in frame:
-        raise InputError('A frame of elements needs the column "id" or "guid".')
-    nodes = np.full(len(frame), -1)
-    if "id" in frame:
+    if "guid" not in frame:
+        raise InputError('A frame of elements needs its "guid" column. For ids, give frame["id"].')
+    given, known = guid_keys(frame["guid"].astype("str")), guid_keys(rows["guid"])
+    nodes = locate(given, known)
+    if "id" in frame:  # It tells apart the elements that share a GUID.
         ids = pd.to_numeric(frame["id"], errors="coerce")
-        nodes = locate(ids.astype("float64"), rows["id"].astype("float64"))
-    if "guid" in frame:
-        given, known = guid_keys(frame["guid"].astype("str")), guid_keys(rows["guid"])
-        agrees = (nodes >= 0) & (pick(known, nodes, frame.index) == given).to_numpy(dtype=bool)
-        nodes = np.where(agrees, nodes, locate(given, known))
+        by_id = locate(ids.astype("float64"), rows["id"].astype("float64"))
+        agrees = (by_id >= 0) & (pick(known, by_id, frame.index) == given).to_numpy(dtype=bool)
+        nodes = np.where(agrees, by_id, nodes)
     if strangers := int((nodes < 0).sum()):
         raise InputError(f"{strangers:,} of the frame's rows are not elements of {model.name}.")
     return Side("chosen elements", np.isin(np.arange(len(rows)), nodes))

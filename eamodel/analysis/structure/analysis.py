@@ -9,10 +9,10 @@ import pandas as pd
 from eamodel.analysis.blocks import Block, Matrix, Picture, Table
 from eamodel.analysis.cycles import FLOWS
 from eamodel.analysis.result import Result
-from eamodel.analysis.selection import Names, counted, relationship_names
+from eamodel.analysis.selection import Names, counted, is_among, relationship_names
 from eamodel.analysis.structure import of_elements, of_packages
 from eamodel.errors import InputError
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import locate
 
 #: These say what happens next, where to read on or where a thing is kept. They may well loop.
@@ -137,6 +137,7 @@ def structure(
     >>> "Order" in set(ea.structure(ea.sample()).hubs["name"])
     True
     """
+    require_model(model)
     for name, number in {"level": 1 if level is None else level, "hubs": hubs}.items():
         if not isinstance(number, numbers.Integral) or number < 1:
             raise InputError(f"{name} is a whole number from 1 up, not {number!r}.")
@@ -186,7 +187,7 @@ def _links(model: Model, relationships: list[str] | None) -> pd.DataFrame:
     if relationships is None:
         chosen = ~rows["relationship"].isin(NOT_STRUCTURAL)
     else:
-        chosen = rows["relationship"].isin(relationships)
+        chosen = is_among(rows, relationships)
     # Messages between lifelines already count, as calls between their classifiers.
     counts = (~elements["is_annotation"] & (elements["kind"] != "Lifeline")).to_numpy()
     keep = chosen & counts[dependent] & counts[supplier] & (dependent != supplier)

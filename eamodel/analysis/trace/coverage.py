@@ -17,7 +17,7 @@ from eamodel.analysis.trace.tables import COVERED, FAILED, UNREALIZED, UNTESTED
 from eamodel.analysis.trace_links import NESTING, REALIZING, Tracer
 from eamodel.analysis.trace_steps import DEFAULT_CHAIN, Chain
 from eamodel.inputs.code import Code
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import Integers, locate, pick
 
 
@@ -56,6 +56,7 @@ def trace(
     >>> "covered" in set(ea.trace(ea.sample()).table["status"])
     True
     """
+    require_model(model)
     route = trace_steps.resolve_chain(model, chain)
     followed, nested = (relationship_names(model, names) for names in (relationships, nesting))
     tracer = Tracer(model, followed)
