@@ -14,9 +14,11 @@ from eamodel.inputs.docs import Docs
 from eamodel.inputs.identifiers import IdentifierPattern
 from eamodel.inputs.text import visible
 from eamodel.model.cache import derived
-from eamodel.model.model import Model
+from eamodel.model.model import ElementRef, Model
 from eamodel.model.text import GUID, guid_keys
-from eamodel.model.vectors import frame_of, join_by, locate, look_up, map_distinct
+from eamodel.model.vectors import frame_of, join_by, look_up, map_distinct
+
+Ids = tuple[int, ...]
 
 #: A word, a mark, or the end of a paragraph. REQ-1.2 is one word, so that REQ-1 is not in it.
 _TOKEN = re.compile(r"\w+(?:[.\-]\d\w*)*|[^\w\s]|\n[ \t]*\n")
@@ -36,7 +38,7 @@ _WITHDRAWN = ("superseded", "deprecated", "rejected")
 class _Names(NamedTuple):
     """Element ids by the tokens of what they are called, and the lengths by first token."""
 
-    ids: dict[tuple[str, ...], list[int]]
+    ids: dict[tuple[str, ...], Ids]
     lengths: dict[str, set[int]]
 
 
@@ -58,7 +60,8 @@ def _names(model: Model) -> _Names:
     for label, ids in by_label.items():
         tokens = _TOKEN.findall(visible(label))
         if len(label) > 1 and any(map(str.isalpha, label)) and 0 < len(tokens) <= _MAX_TOKENS:
-            names.ids.setdefault(_key(tokens), []).extend(ids)
+            key = _key(tokens)
+            names.ids[key] = tuple(sorted({*names.ids.get(key, ()), *ids}))
             names.lengths.setdefault(fold(tokens[0]), set()).add(len(tokens))
     return names
 
@@ -68,13 +71,13 @@ def _prose(text: str) -> str:
     return re.sub(r"(?m)^#.*", r"\g<0> #", _BOILERPLATE.sub(r"\1", visible(text)))
 
 
-def _mentions(names: _Names, text: str) -> Iterator[tuple[int, str, list[int]]]:
+def _mentions(names: _Names, text: str) -> Iterator[tuple[int, str, Ids]]:
     """Where each name stands. The longest wins: "Order Service" does not mention Order."""
     found = list(_TOKEN.finditer(text))
     tokens, free_from = [token[0] for token in found], 0
     folded = {token: fold(token) for token in set(tokens)}
     for at, token in enumerate(tokens):
-        if at < free_from:
+        if at < free_from or (folded[token] not in names.lengths and token[-1] != "s"):
             continue
         for length in sorted({*names.lengths.get(folded[token], ()), 1}, reverse=True):
             *first, last = words = tokens[at : at + length]
@@ -89,44 +92,72 @@ def _mentions(names: _Names, text: str) -> Iterator[tuple[int, str, list[int]]]:
                 break
 
 
-def document_links(model: Model, docs: Docs) -> pd.DataFrame:
-    """A row for each document and each element that it names.
+class _Links(NamedTuple):
+    """Where each `label` first stands in a document's `row`, and the `id`s that it can mean.
 
-    A document names an element by its name, its alias, its leading code such as REQ-12, or its
-    GUID. `line` and `mention` give the first place. `namesakes` counts the other elements that
-    the same words could mean.
-
-    Examples
-    --------
-    >>> import eamodel as ea
-    >>> links = document_links(ea.sample(), ea.read_docs(ea.sample_path("docs")))
-    >>> links.query("name == 'Money'")["title"].tolist()
-    ['Amounts of money']
+    They are joined only for the elements that are asked about: a name may have thousands.
     """
+
+    places: pd.DataFrame
+    meanings: pd.DataFrame
+
+
+def _links(model: Model, docs: Docs) -> _Links:
+    # Kept under the snapshot's path, since the model as a key could then never be freed.
+    key = _links, model.snapshot.path
+    links: _Links = docs.cache.get(key) or docs.cache.setdefault(key, _find_links(model, docs))
+    return links
+
+
+def _find_links(model: Model, docs: Docs) -> _Links:
     names, outline = _names(model), model.outline
     texts = list(map(_prose, docs.documents["text"].tolist()))
     guids = pd.Series(list({guid for text in texts for guid in _GUID.findall(text)}), dtype="str")
     known = outline[["id"]].assign(key=guid_keys(outline["guid"]))
     by_guid = look_up(guid_keys(guids), known, "id", key="key").set_axis(pd.Index(guids))
-    id_of = by_guid.dropna().to_dict()
-    found: list[tuple[int, int, int, str, int]] = []
+    ids_of = {guid: (id_,) for guid, id_ in by_guid.dropna().items()}
+    labels: dict[Ids, int] = {}
+    places: dict[tuple[int, int], tuple[int, int, int, str]] = {}
     for row, text in enumerate(texts):
-        mentions = [(g.start(), g[0], [id_of[g[0]]]) for g in _GUID.finditer(text) if g[0] in id_of]
-        first: dict[str, tuple[int, list[int]]] = {}
+        found = [(g.start(), g[0], ids_of[g[0]]) for g in _GUID.finditer(text) if g[0] in ids_of]
         line, counted_to = 1, 0
-        for start, words, ids in sorted([*mentions, *_mentions(names, text)]):
+        for start, words, ids in sorted([*found, *_mentions(names, text)]):
             line, counted_to = line + text.count("\n", counted_to, start), start
-            first.setdefault(words, (line, ids))
-        for words, (line, ids) in first.items():
-            distinct = dict.fromkeys(ids)
-            found += [(row, id_, line, words, len(distinct) - 1) for id_ in distinct]
-    links = frame_of(found, row="int64", id="int64", line="int64", mention="str", namesakes="int64")
-    links = links.sort_values("namesakes", kind="stable").drop_duplicates(["row", "id"])
-    links = links.sort_index(ignore_index=True)
-    about = docs.documents[["title", "kind", "status", "path", "uri"]].take(links["row"].to_numpy())
-    elements = outline[["name", "guid"]].take(locate(links["id"], outline["id"]))
-    parts = (about, elements, links.drop(columns="row"))
-    return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+            label = labels.setdefault(ids, len(labels))
+            places.setdefault((row, label), (row, label, line, words))
+    meanings = [(label, id_, len(ids) - 1) for ids, label in labels.items() for id_ in ids]
+    rows = frame_of(meanings, label="int64", id="int64", namesakes="int64")
+    return _Links(
+        frame_of(list(places.values()), row="int64", label="int64", line="int64", mention="str"),
+        rows.assign(**{name: look_up(rows["id"], outline, name) for name in ("name", "guid")}),
+    )
+
+
+def _with_documents(docs: Docs, links: pd.DataFrame) -> pd.DataFrame:
+    return links.join(docs.documents[["title", "kind", "status", "path", "uri"]], on="row")
+
+
+def document_links(model: Model, docs: Docs, element: ElementRef | None = None) -> pd.DataFrame:
+    """A row for each document and each element that it names, or only for one `element`.
+
+    A document names an element by its name, its alias, its leading code such as REQ-12, or its
+    GUID. `line` and `mention` give the place. `namesakes` counts the other elements that the
+    same words could mean.
+
+    Examples
+    --------
+    >>> import eamodel as ea
+    >>> docs = ea.read_docs(ea.sample_path("docs"))
+    >>> document_links(ea.sample(), docs, "Money")["title"].tolist()
+    ['Amounts of money']
+    """
+    places, meanings = _links(model, docs)
+    if element is not None:
+        meanings = meanings[meanings["id"] == model.element(element).id]
+    links = places.merge(meanings).sort_values("namesakes", kind="stable")
+    links = links.drop_duplicates(["row", "id"]).sort_index(ignore_index=True)
+    columns = ["title", "kind", "status", "name", "mention", "namesakes", "path", "line"]
+    return _with_documents(docs, links)[[*columns, "uri", "id", "guid"]]
 
 
 def documents_to_read(model: Model, docs: Docs, reached: pd.DataFrame) -> pd.DataFrame:
@@ -134,13 +165,15 @@ def documents_to_read(model: Model, docs: Docs, reached: pd.DataFrame) -> pd.Dat
 
     Those that are still in force come first, and among them the nearest.
     """
-    links = document_links(model, docs).merge(reached[["id", "depth"]])
-    links = links.sort_values(["depth", "line"], kind="stable")
-    unsure = pd.Series(" (or a namesake)", links.index, "str").where(links["namesakes"] > 0, "")
-    links = links.assign(name=links["name"] + unsure).drop_duplicates(["uri", "name"])
-    rows = links.drop_duplicates("uri")
+    places, meanings = _links(model, docs)
+    meanings = meanings.merge(reached[["id", "depth"]]).sort_values("depth", kind="stable")
+    links = places.merge(meanings.drop_duplicates(["label", "name"]))
+    links = links.sort_values(["depth", "namesakes", "line"], kind="stable")
+    links = links.drop_duplicates(["row", "name"])
+    names = links["name"].mask(links["namesakes"] > 0, links["name"] + " (or a namesake)")
+    rows = _with_documents(docs, links.drop_duplicates("row"))
     rows = rows.assign(
-        elements=look_up(rows["uri"], join_by(links["uri"], links["name"]), "text"),
+        elements=look_up(rows["row"], join_by(links["row"], names), "text"),
         is_withdrawn=rows["status"].isin(_WITHDRAWN),
     ).sort_values(["is_withdrawn", "depth", "path"], ignore_index=True)
     return rows[["title", "kind", "status", "depth", "elements", "path", "line", "uri"]]

@@ -121,8 +121,8 @@ def element_details(call: Call, element: Element) -> Json:
         "diagrams": found.diagrams.to_frame()[["id", "name", "notation", "package"]],
     }
     if call.docs is not None:
-        links = document_links(model, call.docs)
-        frames["named_in"] = links[links["id"] == found.id].drop(columns=["id", "guid", "name"])
+        links = document_links(model, call.docs, found)
+        frames["named_in"] = links.drop(columns=["id", "guid", "name"])
     filled = {name: rows for name, rows in frames.items() if len(rows) or name == call.pager.part}
     about = json_rows(model.elements, found.row_number, 1)[0]
     return {"element": about, "tables": paged_tables(call, filled)}

@@ -79,7 +79,11 @@ class Table:
         self, table: str, /, order: str, frame: FrameOf | None = None, **columns: str
     ) -> None:
         self._table, self._frame, self._columns = table, frame, columns
-        selection = ", ".join(f'{sql} AS "{name}"' for name, sql in columns.items())
+        # Ids are read as the frames read them, so that the two agree on a damaged model.
+        values = {
+            name: integer(sql).sql for name, sql in columns.items() if name.split("_")[-1] == "id"
+        }
+        selection = ", ".join(f'{sql} AS "{name}"' for name, sql in (columns | values).items())
         self._query = (
             f"SELECT {selection} FROM {table} AS t "
             f"WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY {order}"
@@ -97,9 +101,7 @@ class Table:
             if record.get("notes"):
                 record["notes"] = plain_text(str(record["notes"]))
             if self._frame:
-                (found, *_) = meanings(
-                    snapshot, self._frame, "id", record["id"] or 0, "stereotypes"
-                )
+                (found, *_) = meanings(snapshot, self._frame, "id", record["id"], "stereotypes")
                 record["stereotypes"] = names = found["stereotypes"]
                 record["stereotype"] = record["stereotype"] or next(iter(names), None)
         return records
@@ -121,7 +123,7 @@ ELEMENTS = Table(
     type="Object_Type",
     alias="Alias",
     package_id="Package_ID",
-    parent_id="nullif(ParentID, 0)",
+    parent_id="ParentID",
     notes="Note",
     status="Status",
     author="Author",

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -40,24 +39,22 @@ _NO_DECISION = re.compile(r"_?index|readme|(adr[-_ ]?)?(0+[-_ ])?template", re.I
 _SPECIFICATION = re.compile(r"""(?:^|[{,])[ \t]*["']?(?:openapi|swagger)["']?[ \t]*:""", re.M)
 
 
-@dataclass(eq=False, repr=False)
 class Docs:
-    """A catalogue of architecture documents. Get one from `read_docs`.
+    """A catalogue of the architecture documents in the folder called `name`. See `read_docs`."""
 
-    Attributes
-    ----------
-    name
-        The folder's name.
-    documents
-        A row per document, with its `title`, `kind`, `status`, `path` and whole `text`.
-    problems
-        The `path` of whatever could not be read, or only in part, and a `message`.
-    """
+    def __init__(self, name: str, documents: pd.DataFrame, problems: pd.DataFrame) -> None:
+        self.name, self._documents, self._problems = name, documents, problems
+        self.cache: dict[object, Any] = {}
 
-    name: str
-    documents: pd.DataFrame
-    problems: pd.DataFrame
-    cache: dict[object, Any] = field(default_factory=dict)
+    @property
+    def documents(self) -> pd.DataFrame:
+        """A row per document, with its `title`, `kind`, `status`, `path` and whole `text`."""
+        return self._documents.copy(deep=False)
+
+    @property
+    def problems(self) -> pd.DataFrame:
+        """The `path` of whatever could not be read, or only in part, and a `message`."""
+        return self._problems.copy(deep=False)
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -88,7 +88,7 @@ def _operations(model: Model, records: list[Record]) -> list[Json]:
 
 def _diagrams(model: Model, element_id: int) -> list[Json]:
     placements = stored.PLACEMENTS.where(model.snapshot, element_id=[element_id])
-    ids = [one["diagram_id"] for one in sorted(placements, key=lambda one: one["id"] or 0)]
+    ids = [one["diagram_id"] for one in sorted(placements, key=lambda one: one["id"])]
     diagrams = stored.DIAGRAMS.by_id(model.snapshot, ids)
     return [shared.diagram_row(model, diagrams[id_]) for id_ in ids if id_ in diagrams]
 
