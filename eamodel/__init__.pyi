@@ -5,6 +5,7 @@ from .analysis.compare_cmdb import compare_cmdb as compare_cmdb
 from .analysis.compare_code import compare_code as compare_code
 from .analysis.compare_requirements import compare_requirements as compare_requirements
 from .analysis.describe import describe as describe
+from .analysis.document_links import document_links as document_links
 from .analysis.estimate import estimate as estimate
 from .analysis.gap import gap as gap
 from .analysis.impact import Impact as Impact

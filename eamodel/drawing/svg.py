@@ -7,7 +7,7 @@ import re
 from eamodel.drawing import fonts
 from eamodel.errors import OutputError
 
-MAX_PIXELS = 40_000_000
+MAX_PIXELS = 20_000_000
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SIZE = re.compile(r'<svg\b[^>]*?\bwidth="([\d.]+)(pt|px)?"[^>]*?\bheight="([\d.]+)')
