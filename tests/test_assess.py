@@ -125,8 +125,15 @@ def test_a_reworded_requirement_makes_its_links_suspect(assessed):
     assert column(change.requirements) == {"R2": "R2 changed (notes)"}
 
 
-def test_bookkeeping_has_no_consequences(assessed):
-    change = assessed(edit={"Tax": {"Status": "Approved"}})
+def test_bookkeeping_has_no_consequences(untouched, built):
+    b = small_shop(edit={"Tax": {"Status": "Approved", "Alias": "VAT"}})
+    owner = next(row for row in b.rows["t_objectproperties"] if row["Value"] == "Tax team")
+    owner["Value"] = "Finance"
+    b.add("t_objectproperties", Object_ID=owner["Object_ID"], Property="From a profile", Value="")
+    change = ea.assess(untouched, built(b), owner_tag="Ownr")
+    assert list(change.gap.changes["aspect"]) == ["alias", "status", "tag", "tag"]
+    assert change.hours == 0
+    assert 'No element has a tag "Ownr".' in change.warnings
     assert list(change.table["name"]) == ["Tax"]
     assert all(change.tables[name].empty for name in ("affected", "requirements", "links", "tests"))
 

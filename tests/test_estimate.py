@@ -219,10 +219,18 @@ def test_libreoffice_recalculates_the_workbook_to_pythons_totals(shop, next_shop
         for cell, value in zip(cells, values, strict=True):
             cell.value = value
     book.save(tmp_path / "second.xlsx")
+    ea.report(tmp_path / "points.xlsx", ea.use_case_points(shop))
+    book = openpyxl.load_workbook(tmp_path / "points.xlsx")
+    book["Settings"]["B2"], book["Settings"]["B3"] = 7, 90
+    book.save(tmp_path / "points.xlsx")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
-    subprocess.run([*command, "first.xlsx", "second.xlsx"], cwd=tmp_path, check=True, timeout=300)
+    files = ["first.xlsx", "second.xlsx", "points.xlsx"]
+    subprocess.run([*command, *files], cwd=tmp_path, check=True, timeout=300)
 
+    assert list(sheets_of(tmp_path / "out/points.xlsx")["Totals"]["Cost"]) == pytest.approx(
+        list(ea.use_case_points(shop, hours_per_point=7, rate=90).totals["cost"])
+    )
     for name, result in (("first", first), ("second", second)):
         sheets, estimate = sheets_of(tmp_path / f"out/{name}.xlsx"), result.estimate
         totals = sheets["Totals"][["Hours", "Person-days", "Cost"]].to_numpy(dtype=float)

@@ -72,6 +72,15 @@ def test_test_cases_count_only_when_asked_for(b, built):
     assert ea.use_case_points(model, test_cases=True).unadjusted == 15
 
 
+def test_the_range_is_perts(b, built):
+    add(b, "UseCase", "3")
+    size = ea.use_case_points(built(b), hours_per_point=10, rate=2)
+    p50, deviation = (90 + 4 * 150 + 300) / 6, (300 - 90) / 6
+    expected = [300, 2 * p50, 2 * (p50 + 0.8416 * deviation)]
+    assert list(size.totals["cost"]) == pytest.approx(expected, abs=0.01)
+    assert size.summary["p50_hours"] == p50
+
+
 def test_missing_factors_are_neutral(b, built):
     add(b, "UseCase", "2")
     size = ea.use_case_points(built(b))

@@ -10,19 +10,27 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.blocks import Chart, Picture, Table, Tone
+from eamodel.analysis.estimate import formulas
+from eamodel.analysis.estimate.pert import pert
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import counted, in_package, unknown_name
 from eamodel.analysis.trace_steps import is_test
 from eamodel.errors import InputError
+from eamodel.inputs.norms import Norms
 from eamodel.model import estimation_factors as stored
 from eamodel.model.model import Model, PackageRef
-from eamodel.model.vectors import map_distinct, pick
+from eamodel.model.vectors import frame_of, map_distinct, pick
 
 _LEVELS = pd.Series(["easy", "medium", "difficult"], dtype="str")
 #: Karner's use cases are medium from 4 transactions and difficult from 8.
 _KARNER_STEPS = (4, 8)
 _TONES: dict[str, Tone] = {"easy": "good", "medium": "warning", "difficult": "bad"}
 _KARNER_WEIGHTS = {"UseCase": 5.0, "Actor": 1.0}
+_RANGE = Norms()
+_ASSUMPTION = (
+    f"The range assumes that a use case takes between {_RANGE.optimistic:g} and "
+    f"{_RANGE.pessimistic:g} times its hours, with a correlation of {_RANGE.correlation:g}."
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -35,6 +43,8 @@ class UseCasePoints(Result):
         A row per use case and actor, with its unadjusted `points`.
     factors
         The technical and environmental factors, with their weights and ratings.
+    totals, settings
+        The estimate, P50 and P80 in points, hours and money, and what turns one into the next.
     unadjusted, tcf, ecf
         The sum of the elements' points, and the two factors that it is multiplied by.
     points, hours
@@ -43,6 +53,8 @@ class UseCasePoints(Result):
 
     elements: pd.DataFrame
     factors: pd.DataFrame
+    totals: pd.DataFrame
+    settings: pd.DataFrame
     unadjusted: float
     tcf: float
     ecf: float
@@ -67,6 +79,19 @@ class UseCasePoints(Result):
         """How one of the tables is shown."""
         if name == "factors":
             return Table(name, frame, formats=dict.fromkeys(("weight", "rating", "score"), "0.0"))
+        if name == "settings":
+            return Table(name, frame, note="In a workbook, edit a value to recalculate the totals.")
+        if name == "totals":
+            return Table(
+                name,
+                frame,
+                note=_ASSUMPTION,
+                formats={"points": "#,##0.0", "hours": "#,##0.0", "cost": "#,##0"},
+                formulas={
+                    "hours": "{points}*" + formulas.setting("hours_per_point"),
+                    "cost": formulas.cost(),
+                },
+            )
         brief = ("name", "kind", "complexity", "rated_by", "steps", "points")
         labels = {"type": "EA type", "kind": "Type"}
         return Table(
@@ -130,6 +155,9 @@ def use_case_points(
     factors = pd.concat(
         {name: one.ratings for name, one in metrics.factors.items()}, names=["group"]
     )
+    totals = _totals(rows["points"] * tcf * ecf, effort, rate)
+    _, p50, p80 = totals["hours"].round(1).tolist()
+    settings = [("hours_per_point", effort), ("rate", rate)]
     scope = None if package is None else model.package(package)
     return UseCasePoints(
         title=f"Use case points of {scope.name if scope else model.name}",
@@ -143,6 +171,8 @@ def use_case_points(
             "points": round(points, 3),
             "hours_per_point": effort,
             "hours": round(points * effort, 1),
+            "p50_hours": p50,
+            "p80_hours": p80,
             **({} if rate is None else {"cost": round(points * effort * rate)}),
             "whole_points": whole_points,
             "hours_for_whole_points": whole_points * effort,
@@ -163,6 +193,8 @@ def use_case_points(
         factors=factors.assign(score=factors["weight"] * factors["rating"])
         .reset_index("group")
         .reset_index(drop=True),
+        totals=totals,
+        settings=frame_of(settings, setting="str", value="float64"),
         unadjusted=unadjusted,
         tcf=tcf,
         ecf=ecf,
@@ -219,6 +251,19 @@ def _weighed(
         id=rows["id"],
         guid=rows["guid"],
     )
+
+
+def _totals(points: pd.Series, hours_per_point: float, rate: float | None) -> pd.DataFrame:
+    low, high = points * _RANGE.optimistic, points * _RANGE.pessimistic
+    spread = pert(low, points, high, _RANGE.correlation)
+    figures = [
+        ("Estimate", points.sum()),
+        ("P50", spread.expected),
+        ("P80", spread.percentile(0.8)),
+    ]
+    rows = frame_of(figures, figure="str", points="float64")
+    hours = rows["points"] * hours_per_point
+    return rows.assign(hours=hours, cost=hours * (math.nan if rate is None else rate))
 
 
 def _factor(factors: stored.Factors) -> float:

@@ -107,7 +107,10 @@ def assess(
             "diagrams_to_review": len(diagrams),
             **cost.summary,
         },
-        warnings=(*difference.warnings, *cut_offs, *_untraced(subjects, suspects), *cost.warnings),
+        warnings=(
+            *(*difference.warnings, *cut_offs, *_untraced(subjects, suspects)),
+            *(*_unowned(subjects, owner_tag), *cost.warnings),
+        ),
         arguments={
             **difference.arguments,
             "depth": depth,
@@ -170,6 +173,11 @@ def _links(subjects: Subjects, links: pd.DataFrame) -> pd.DataFrame:
         **{column: links[column] for column in ("relationship", "step", "reason")},
         **{f"{end}_guid": subjects.detail(links[end], "guid") for end in ends},
     )
+
+
+def _unowned(subjects: Subjects, owner_tag: str) -> list[str]:
+    is_known = any(len(model.tag_values(owner_tag)) for model in subjects.models.values())
+    return [] if is_known or owner_tag == "Owner" else [f'No element has a tag "{owner_tag}".']
 
 
 def _untraced(subjects: Subjects, suspects: Suspects) -> list[str]:

@@ -4,7 +4,8 @@ import pandas as pd
 
 from eamodel.analysis.assess.reach import starts_of
 from eamodel.analysis.assess.subjects import Subjects
-from eamodel.analysis.gap.tables import BOOKKEEPING
+from eamodel.analysis.gap.sides import DIAGRAM
+from eamodel.analysis.gap.tables import is_bookkeeping
 from eamodel.model import kinds
 from eamodel.model.vectors import concatenate, frame_of
 
@@ -16,14 +17,14 @@ _BREAKS_ONLY = {
     "name": ("Table", "View"),
     # The relationships of data are its structure. Those of anything else are its own affair.
     "relationship": (*kinds.DATA_TYPES, "Table", "View", "Block", "Entity"),
-    **dict.fromkeys(("alias", "tag", *BOOKKEEPING), ()),
+    "tag": (),
 }
 _ADDITIONS = ("attribute", "operation", "relationship")
 
 
 def _breaking_causes(subjects: Subjects) -> pd.DataFrame:
     rows = subjects.gap.changes
-    rows = rows[(rows["status"] == "changed") & (rows["aspect"] != "diagram")]
+    rows = rows[(rows["status"] == "changed") & (rows["kind"] != DIAGRAM) & ~is_bookkeeping(rows)]
     # What is merely added breaks nothing, except whoever has to implement it.
     is_harmless = (rows["change"] == "added") & rows["aspect"].isin(_ADDITIONS)
     is_harmless &= (rows["kind"] != "Interface") | (rows["aspect"] == "relationship")

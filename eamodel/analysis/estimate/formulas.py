@@ -17,8 +17,14 @@ def _looked_up(key: str) -> str:
     return f"INDEX({{settings[value]}},MATCH({key},{{settings[setting]}},0))"
 
 
-def _setting(name: str) -> str:
+def setting(name: str) -> str:
+    """The value of a row of the table `settings`."""
     return _looked_up(f'"{name}"')
+
+
+def cost() -> str:
+    """The price of a row's hours, and nothing while there is no rate."""
+    return f'IF({setting("rate")}="","",{{hours}}*{setting("rate")})'
 
 
 def _norm(activity: str) -> str:
@@ -34,20 +40,20 @@ def _tasks(rows: pd.DataFrame) -> Formulas:
     def for_elements(formula: str) -> list[str | None]:
         return by_activity(dict.fromkeys(ACTIVITIES, formula))
 
-    direct, shares = "SUM({tasks[direct_hours]})", "+".join(map(_setting, OVERHEADS))
-    extent = f"MIN({_setting('per_difference')}*{{differences}},1)"
+    direct, shares = "SUM({tasks[direct_hours]})", "+".join(map(setting, OVERHEADS))
+    extent = f"MIN({setting('per_difference')}*{{differences}},1)"
     plain = "{norm_hours}*{extent}"
     scaled = for_elements(plain + "*{complexity_factor}*{size_factor}")
     hours = {
         **dict.fromkeys(ACTIVITIES, "{direct_hours}"),
-        **{name: f"{direct}*{_setting(name)}" for name in OVERHEADS},
-        BUFFER: f"{direct}*(1+{shares})*{_setting('risk_buffer')}",
+        **{name: f"{direct}*{setting(name)}" for name in OVERHEADS},
+        BUFFER: f"{direct}*(1+{shares})*{setting('risk_buffer')}",
     }
     return {
         "norm_hours": by_activity({activity: _norm(activity) for activity in ACTIVITIES}),
         "complexity_factor": for_elements(_looked_up("{complexity}")),
         "size_factor": for_elements(
-            f"MIN(1+{_setting('size_step')}*{{size}},{_setting('size_limit')})"
+            f"MIN(1+{setting('size_step')}*{{size}},{setting('size_limit')})"
         ),
         "extent": [extent if is_counted else None for is_counted in rows["differences"].notna()],
         "direct_hours": [
@@ -56,7 +62,7 @@ def _tasks(rows: pd.DataFrame) -> Formulas:
         ],
         "hours": by_activity(hours),
         **{
-            case: by_activity(dict.fromkeys(hours.keys() - {BUFFER}, f"{{hours}}*{_setting(case)}"))
+            case: by_activity(dict.fromkeys(hours.keys() - {BUFFER}, f"{{hours}}*{setting(case)}"))
             for case in ("optimistic", "pessimistic")
         },
     }
@@ -65,14 +71,14 @@ def _tasks(rows: pd.DataFrame) -> Formulas:
 def _totals() -> Formulas:
     low, high = "SUM({tasks[optimistic]})", "SUM({tasks[pessimistic]})"
     likely = f'SUMIF({{tasks[activity]}},"<>{BUFFER}",{{tasks[hours]}})'
-    expected, together = f"({low}+4*{likely}+{high})/6", _setting("correlation")
+    expected, together = f"({low}+4*{likely}+{high})/6", setting("correlation")
     squares = "SUMPRODUCT(({tasks[pessimistic]}-{tasks[optimistic]})^2)"
     deviation = f"SQRT((1-{together})*{squares}+{together}*({high}-{low})^2)/6"
     p80 = f"{expected}+NORMSINV(0.8)*{deviation}"
     return {
         "hours": ["SUM({tasks[hours]})", expected, p80, low, high, deviation],
-        "person_days": f"{{hours}}/{_setting('hours_per_day')}",
-        "cost": f'IF({_setting("rate")}="","",{{hours}}*{_setting("rate")})',
+        "person_days": f"{{hours}}/{setting('hours_per_day')}",
+        "cost": cost(),
     }
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from eamodel.analysis.estimate.work import DIAGRAM
+from eamodel.analysis.gap.sides import DIAGRAM
 from eamodel.model.vectors import concatenate
 
 MANY_RELATIONSHIPS = 10

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.estimate.pert import pert
-from eamodel.analysis.estimate.work import DIAGRAM
+from eamodel.analysis.gap.sides import DIAGRAM
 from eamodel.inputs.norms import ACTIVITIES, Norms
 from eamodel.model.vectors import concatenate, frame_of, locate, look_up, map_distinct, pick
 

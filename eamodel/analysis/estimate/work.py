@@ -7,15 +7,14 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.gap import Gap
-from eamodel.analysis.gap.tables import BOOKKEEPING
+from eamodel.analysis.gap.sides import DIAGRAM
+from eamodel.analysis.gap.tables import is_bookkeeping
 from eamodel.analysis.impact import Impact
 from eamodel.analysis.selection import is_substantial
 from eamodel.model.cache import derived
 from eamodel.model.model import Model
 from eamodel.model.text import guid_keys
 from eamodel.model.vectors import concatenate, locate, look_up, pick
-
-DIAGRAM = "Diagram"
 
 #: Of two tasks on one element, the earlier one here includes the later.
 _PRECEDENCE = ("build", "retire", "change", "adapt", "check")
@@ -75,7 +74,7 @@ def _tasks(
     known: pd.DataFrame, ids: pd.Series, activity: pd.Series | str, reason: pd.Series | str
 ) -> pd.DataFrame:
     rows = known.take(locate(ids, known["id"])).set_axis(ids.index)
-    rows = rows.assign(activity=activity, reason=reason, differences=pd.NA).astype(
+    rows = rows.assign(activity=activity, reason=reason, differences=None).astype(
         {"activity": "str", "reason": "str", "differences": "Int64"}
     )
     rows.loc[(rows["activity"] == "adapt") & rows["kind"].isin(_NOT_ADAPTED), "activity"] = "check"
@@ -152,8 +151,8 @@ def of_gap(gap: Gap) -> Work:
 
 def _difference_counts(changes: pd.DataFrame) -> pd.Series:
     """By id afterwards, how many fields and parts of each edited element differ."""
-    is_work = (changes["status"] == "changed") & ~changes["aspect"].isin([*BOOKKEEPING, "diagram"])
-    rows = changes[is_work]
+    is_edit = (changes["status"] == "changed") & (changes["kind"] != DIAGRAM)
+    rows = changes[is_edit & ~is_bookkeeping(changes)]
     is_further_edit = (rows["property"] != "") & rows.duplicated(["after_id", "aspect", "item"])
     return rows.loc[~is_further_edit, "after_id"].value_counts()
 

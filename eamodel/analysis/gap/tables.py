@@ -10,8 +10,8 @@ from eamodel.model.vectors import Integers, concatenate, join_by, look_up, map_d
 
 STATUSES = ("new", "retired", "changed", "unchanged")
 #: Aspects that keep the model's books, and say nothing of what an element is or does.
-BOOKKEEPING = (
-    *("move", "status", "planning", "version", "author", "test", "record"),
+_BOOKKEEPING = (
+    *("alias", "move", "status", "planning", "version", "author", "test", "record"),
     *("timestamps", "ids", "layout"),
 )
 
@@ -32,6 +32,13 @@ _CHANGES = [
 ]
 
 
+def is_bookkeeping(changes: pd.DataFrame) -> pd.Series:
+    """Which differences only keep the books. A profile adds empty tags to all that it covers."""
+    is_blank = (changes["before"] == "") & (changes["after"] == "")
+    says_nothing = is_blank | (changes["item"].str.casefold() == "owner")
+    return changes["aspect"].isin(_BOOKKEEPING) | (changes["aspect"] == "tag") & says_nothing
+
+
 class Tables:
     """Builds the tables around one row per pair, new node and retired node."""
 
@@ -45,7 +52,7 @@ class Tables:
         rows = self._described(nodes)
         is_changed = np.isin(nodes, self._changes["node"])
         status = np.where(partner[nodes] < 0, ~sides.is_after[nodes], 3 - is_changed)
-        telling = self._changes.loc[~self._changes["aspect"].isin(BOOKKEEPING), "node"]
+        telling = self._changes.loc[~is_bookkeeping(self._changes), "node"]
         rows = rows.assign(status=pick(pd.Series(STATUSES, dtype="str"), status), rank=status)
         is_edited = rows["status"] == "changed"
         rows["is_bookkeeping"] = is_edited & ~rows["node"].isin(telling)
