@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import threading
+from pathlib import Path
 
 import anyio
 import pytest
@@ -94,6 +95,14 @@ def test_the_user_is_asked_until_an_answer_opens_which_is_then_remembered(serve,
     assert opened(serve()) == ("mine.qea", "remembered")
     if sys.platform != "win32":
         assert (tmp_path / "settings/config.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_an_answer_may_be_any_folder_but_no_database(serve, tmp_path):
+    folder = save(tmp_path / "ann@work" / "m.qea").parent
+    client, _ = answering("auto", "postgresql://ann:hunter2@localhost/ea", folder)
+    server = serve(client=client, load=lambda source: ea.load(Path(source)))
+    assert server.error("ea_get_model_info")["message"].endswith("a file or a folder.")
+    assert opened(server) == ("m.qea", "prompt")
 
 
 def test_concurrent_calls_share_one_question(serve, tmp_path):

@@ -1,5 +1,6 @@
 """What the user has named for the server to read, kept up to date. Tools can reach nothing else."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -77,7 +78,9 @@ class Source:
 
 def shown(text: str) -> str:
     """A source as the user wrote it, unless a password may be in it."""
-    return HIDDEN if may_hold_password(text) or is_url(text) else text
+    is_suspect = may_hold_password(text) or is_url(text)
+    # Unlike pathlib's, this raises no error that would repeat the text.
+    return HIDDEN if is_suspect and not os.path.exists(text) else text  # noqa: PTH110
 
 
 class Workspace:
