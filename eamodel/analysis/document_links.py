@@ -148,7 +148,7 @@ def document_links(model: Model, docs: Docs, element: ElementRef | None = None) 
     --------
     >>> import eamodel as ea
     >>> docs = ea.read_docs(ea.sample_path("docs"))
-    >>> document_links(ea.sample(), docs, "Money")["title"].tolist()
+    >>> ea.document_links(ea.sample(), docs, "Money")["title"].tolist()
     ['Amounts of money']
     """
     places, meanings = _links(model, docs)
