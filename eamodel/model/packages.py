@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from eamodel.errors import SourceError
 from eamodel.model.cache import derived
 from eamodel.model.reading import integer, moment, notes, read, reference, text
 from eamodel.model.text import guid_keys
@@ -12,6 +13,8 @@ from eamodel.model.vectors import as_objects, look_up
 from eamodel.sources.snapshot import Snapshot
 
 PATH_SEPARATOR = "/"
+#: Paths take space by the square of their depth. Real models have about ten levels.
+MAX_NESTING = 2_000
 
 
 def cycle_members(parents: Mapping[int, int | None]) -> set[int]:
@@ -81,8 +84,15 @@ def paths(snapshot: Snapshot) -> pd.DataFrame:
     names = dict(zip(rows["id"].tolist(), rows["name"].tolist(), strict=True))
     tree = children(snapshot)
     path = {root: names[root] for root in tree.get(None, ())}
+    level = dict.fromkeys(path, 1)
     for parent in subtree(snapshot, None):
+        if level[parent] > MAX_NESTING:
+            raise SourceError(
+                f"{snapshot.name} nests packages more than {MAX_NESTING:,} levels deep, at package "
+                f"{parent}. That is damage: run EA's project integrity check."
+            )
         for child in tree.get(parent, ()):
+            level[child] = level[parent] + 1
             path[child] = path[parent] + PATH_SEPARATOR + names[child]
     return rows.assign(path=pd.Series([path[id_] for id_ in rows["id"].tolist()], dtype="str"))
 
