@@ -88,9 +88,8 @@ def main(models):
         paths = [DATA / "models" / name, *(scaled(name, size) for size in SIZES)]
         measure(paths[0], with_commands=False)  # Imports stay outside the Python times.
         columns = [measure(path, with_commands=True) for path in paths]
-        print(
-            f"\n| {name}: Python / command, seconds | as it is | 10,000 | 100,000 |\n|---|---|---|---|"
-        )
+        print(f"\n| {name}: Python / command, seconds | as it is | 10,000 | 100,000 |")
+        print("|---|---|---|---|")
         for job in columns[0]:
             cells = (" / ".join("–" if s is None else f"{s:.2f}" for s in c[job]) for c in columns)
             print(f"| {job} | {' | '.join(cells)} |")

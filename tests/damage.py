@@ -102,7 +102,8 @@ def deep_nesting(db, rng):
             (level, level - 1),
         )
         db.execute(
-            "INSERT INTO t_object (Object_ID, Object_Type, Name, Package_ID, ParentID) VALUES (?, ?, 'e', ?, ?)",
+            "INSERT INTO t_object (Object_ID, Object_Type, Name, Package_ID, ParentID)"
+            " VALUES (?, ?, 'e', ?, ?)",
             (level, "Requirement", level, level - 1),
         )
 

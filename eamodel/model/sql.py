@@ -32,8 +32,8 @@ _REFUSED_FUNCTIONS = {"load_extension", "fts3_tokenizer", "zeroblob", "randomblo
 _ONLY_READS = "A query can only read: start it with SELECT or WITH."
 
 # Add-ins keep settings, even secrets, in rows of t_xref that EA itself does not write.
-_EAS_OWN_XREF = """Type = 'swimlane' OR Name IN
-    ('Stereotypes', 'CustomProperties', 'Partitions', 'MOFProps', 'DefaultDiagram', 'OwnedMembers')"""
+_EAS_OWN_XREF = """Type = 'swimlane' OR Name IN ('Stereotypes', 'CustomProperties',
+    'Partitions', 'MOFProps', 'DefaultDiagram', 'OwnedMembers')"""
 _XREF_COLUMNS = ", ".join(
     name
     if name in ('"XrefID"', '"Name"', '"Type"', '"Client"')
