@@ -39,7 +39,9 @@ def test_an_impact_colours_by_depth_and_leaves_the_rest_white(chain):
         lambda model: model.element("Order").guid.lower(),
         lambda model: model.elements.query("name == 'Order'"),
         lambda model: model.elements.query("name == 'Order'")["id"],
-        lambda model: model.elements.query("name == 'Order'")[["id"]],
+        lambda model: pd.DataFrame(
+            {"after_guid": [model.element("Order").guid], "before_guid": ""}
+        ),
         lambda model: model.elements.query("name == 'Order'").iloc[0],
         lambda model: pd.DataFrame({"id": [1], "element_id": [model.element("Order").id]}),
     ],
@@ -66,6 +68,6 @@ def test_what_cannot_be_highlighted_is_an_error(chain):
     with pytest.raises(ea.NotFoundError, match="Order"):
         diagram.svg(highlight="Ordre")
     with pytest.raises(ea.InputError, match="needs a column"):
-        diagram.svg(highlight=pd.DataFrame({"name": ["Order"]}))
+        diagram.svg(highlight=pd.DataFrame({"id": [1], "name": ["Order"]}))
     with pytest.raises(ea.InputError, match="does not colour diagrams"):
         diagram.svg(highlight=ea.use_case_points(ea.sample()))

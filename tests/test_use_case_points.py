@@ -108,6 +108,11 @@ def test_a_model_without_use_cases_has_no_points(b, built):
     assert "There are no use cases to count." in size.warnings
 
 
+def test_a_path_is_no_model():
+    with pytest.raises(ea.InputError, match="Load it first"):
+        ea.use_case_points("shop.qea")
+
+
 def test_the_command(capsys):
     assert main(["use-case-points", "--sample", "--hours-per-point", "12", "--no-actors"]) == 0
     assert "Actors: 0" in capsys.readouterr().out

@@ -18,7 +18,7 @@ from eamodel.analysis.trace_steps import is_test
 from eamodel.errors import InputError
 from eamodel.inputs.norms import Norms
 from eamodel.model import estimation_factors as stored
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import frame_of, map_distinct, pick
 
 _LEVELS = pd.Series(["easy", "medium", "difficult"], dtype="str")
@@ -141,6 +141,7 @@ def use_case_points(
     >>> round(size.hours / size.points)
     10
     """
+    require_model(model)
     _check(weights, hours_per_point=hours_per_point, rate=rate)
     metrics = stored.metrics(model.snapshot)
     chosen = _chosen(model, package, phase, keyword, ["UseCase", "Actor"][: 1 + actors])

@@ -46,17 +46,23 @@ def highlight_of(model: Model, subject: Highlighted, shapes: Sequence[Shape]) ->
 
 def _guids(model: Model, subject: object) -> set[str]:
     if isinstance(subject, pd.DataFrame):
-        column = next((name for name in ("element_id", "guid", "id") if name in subject), None)
-        if column is None:
-            raise InputError("A frame to highlight needs a column element_id, guid or id.")
-        guids = subject[column].dropna()
-        if column != "guid":
-            guids = model.outline.loc[model.outline["id"].isin(guids), "guid"]
-        return set(guids.astype("str").str.upper().tolist()) - {""}
+        return set(_guids_in(model, subject).dropna().astype("str").str.upper().tolist()) - {""}
     is_row = isinstance(subject, pd.Series) and "guid" in subject
     is_one = is_row or isinstance(subject, str) or not isinstance(subject, Iterable)
     refs: Any = [subject] if is_one else subject
     return {model.element(ref).guid.upper() for ref in refs} - {""}
+
+
+def _guids_in(model: Model, rows: pd.DataFrame) -> pd.Series:
+    """A bare `id` does not count, since a frame of packages or diagrams has one too."""
+    if "element_id" in rows:
+        return model.outline.loc[model.outline["id"].isin(rows["element_id"].dropna()), "guid"]
+    if columns := [rows[name] for name in ("guid", "before_guid", "after_guid") if name in rows]:
+        guids: pd.Series = pd.concat(columns)
+        return guids
+    raise InputError(
+        'A frame to highlight needs a column guid or element_id. For ids, give rows["id"].'
+    )
 
 
 def recoloured(sketch: Sketch, highlight: Highlight) -> Sketch:
