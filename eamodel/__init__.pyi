@@ -1,6 +1,7 @@
 from .analysis.assess import assess as assess
 from .analysis.check import check as check
 from .analysis.check import rule as rule
+from .analysis.check import suggest_rules as suggest_rules
 from .analysis.compare_cmdb import compare_cmdb as compare_cmdb
 from .analysis.compare_code import compare_code as compare_code
 from .analysis.compare_requirements import compare_requirements as compare_requirements
@@ -16,7 +17,6 @@ from .analysis.overview import overview as overview
 from .analysis.result import Result as Result
 from .analysis.search import search as search
 from .analysis.structure import structure as structure
-from .analysis.suggest_rules import suggest_rules as suggest_rules
 from .analysis.trace import trace as trace
 from .analysis.use_case_points import use_case_points as use_case_points
 from .drawing.plot import plot as plot

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import eamodel as ea
-from eamodel.analysis.code_chain import code_chain
+from eamodel.analysis.trace.code_chain import code_chain
 from tests.code_trees import code_of
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 import pandas as pd
 from anyascii import anyascii
@@ -12,6 +12,8 @@ from eamodel.model.vectors import map_distinct
 _SPECIAL = re.compile(r"[^ -~]")
 _SPACES = re.compile("  +")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b\ufeff]")
+_GENERICS = re.compile(r"(?<=\w)[<(].*", re.DOTALL)
+_PUNCTUATION = re.compile(r"[^a-z\d]+")
 
 
 @cache
@@ -36,3 +38,14 @@ def fold(text: str) -> str:
 def fold_column(texts: pd.Series) -> pd.Series:
     """`fold` for a whole column."""
     return map_distinct(fold, texts)
+
+
+@lru_cache(maxsize=65_536)
+def name_key(name: str) -> str:
+    """One spelling for order_id, orderId and "Order ID", without accents or type parameters."""
+    return _PUNCTUATION.sub("", anyascii(_GENERICS.sub("", name)).lower())
+
+
+def name_keys(names: pd.Series) -> pd.Series:
+    """The `name_key` of each name."""
+    return map_distinct(name_key, names)

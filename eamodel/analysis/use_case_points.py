@@ -14,7 +14,7 @@ from eamodel.analysis.estimate import formulas
 from eamodel.analysis.estimate.pert import pert
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import counted, in_package, unknown_name
-from eamodel.analysis.trace_steps import is_test
+from eamodel.analysis.trace.steps import is_test
 from eamodel.errors import InputError
 from eamodel.inputs.norms import Norms
 from eamodel.model import estimation_factors as stored

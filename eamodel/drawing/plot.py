@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from eamodel.analysis.blocks import Chart, DiagramView, Graph, Matrix, Picture
-from eamodel.analysis.impact_picture import context_picture
+from eamodel.analysis.impact.picture import context_picture
 from eamodel.analysis.result import Result
 from eamodel.drawing.svg import escape, to_png
 from eamodel.errors import InputError, OutputError

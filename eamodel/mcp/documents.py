@@ -8,7 +8,7 @@ from typing import Annotated
 import pandas as pd
 from mcp_types import ContentBlock, TextContent
 
-from eamodel.analysis import document_search
+from eamodel.analysis.search import document_search
 from eamodel.errors import InputError
 from eamodel.inputs.docs import Docs
 from eamodel.mcp.paging import BUDGET, framed, to_text

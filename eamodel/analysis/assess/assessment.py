@@ -18,7 +18,7 @@ from eamodel.analysis.gap.confirmed import Pairs
 from eamodel.analysis.gap.parts import prefixed
 from eamodel.analysis.selection import Names
 from eamodel.analysis.trace import trace
-from eamodel.analysis.trace_steps import DEFAULT_CHAIN
+from eamodel.analysis.trace.steps import DEFAULT_CHAIN
 from eamodel.errors import InputError
 from eamodel.model.model import Model
 from eamodel.model.objects import Package

@@ -10,7 +10,7 @@ from eamodel.analysis.estimate import Estimate
 from eamodel.analysis.estimate.work import Work
 from eamodel.analysis.gap import Gap
 from eamodel.analysis.gap.views import STATUS_TONES
-from eamodel.analysis.impact_tables import DEPTH_TONES
+from eamodel.analysis.impact.tables import DEPTH_TONES
 from eamodel.analysis.result import Result
 
 _TYPE = {"kind": "Type"}

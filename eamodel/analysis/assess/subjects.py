@@ -9,7 +9,7 @@ from typing import Literal
 import pandas as pd
 
 from eamodel.analysis.gap import Gap
-from eamodel.analysis.impact_tables import element_details
+from eamodel.analysis.impact.tables import element_details
 from eamodel.analysis.selection import is_substantial
 from eamodel.model.model import Model
 from eamodel.model.text import guid_keys

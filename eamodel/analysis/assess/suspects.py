@@ -5,8 +5,8 @@ import pandas as pd
 
 from eamodel.analysis.assess.subjects import Subjects, When
 from eamodel.analysis.trace import Trace
+from eamodel.analysis.trace.steps import TEST, is_test
 from eamodel.analysis.trace.tables import COVERED, SUB_REQUIREMENT
-from eamodel.analysis.trace_steps import TEST, is_test
 from eamodel.model.vectors import concatenate, join_by, locate, look_up, pick
 
 _ENDS = ("requirement", "via", "element")

@@ -6,7 +6,7 @@ import pandas as pd
 
 from eamodel.analysis.assess.subjects import Subjects
 from eamodel.analysis.assess.suspects import first_reasons
-from eamodel.analysis.impact_tables import NO_OWNER
+from eamodel.analysis.impact.tables import NO_OWNER
 from eamodel.model.text import guid_keys
 from eamodel.model.vectors import concatenate, look_up
 

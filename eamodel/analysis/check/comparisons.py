@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 import pandas as pd
 
-from eamodel.analysis import code_chain
 from eamodel.analysis.check.rule import Found, Rule, first_line
 from eamodel.analysis.compare_cmdb import CmdbComparison, compare_cmdb
 from eamodel.analysis.compare_cmdb import result as of_cmdb
@@ -15,6 +14,7 @@ from eamodel.analysis.compare_code import CodeComparison, compare_code
 from eamodel.analysis.compare_code import result as of_code
 from eamodel.analysis.compare_requirements import RequirementsComparison, compare_requirements
 from eamodel.analysis.compare_requirements import result as of_requirements
+from eamodel.analysis.trace import code_chain
 from eamodel.model.model import Model, PackageRef
 from eamodel.model.vectors import look_up
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from eamodel.analysis.code_names import name_key
 from eamodel.analysis.compare_code import shapes
 from eamodel.analysis.compare_code.result import (
     AMBIGUOUS,
@@ -17,6 +16,7 @@ from eamodel.analysis.compare_code.result import (
     CodeComparison,
 )
 from eamodel.analysis.compare_code.shapes import Shape
+from eamodel.analysis.folding import name_key
 from eamodel.analysis.selection import counted, in_package
 from eamodel.inputs.code.content import API_OPERATION, TABLE, Code
 from eamodel.inputs.text import require_read

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from eamodel.analysis.code_names import name_key
+from eamodel.analysis.folding import name_key
 from eamodel.inputs.code.content import API_OPERATION, TABLE, Code
 from eamodel.model.model import Model
 from eamodel.model.vectors import as_objects, look_up

@@ -6,7 +6,6 @@ import re
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis.code_chain import COMPLETE, code_chain
 from eamodel.analysis.compare_requirements.candidates import find_candidates
 from eamodel.analysis.compare_requirements.mentions import find_mentions
 from eamodel.analysis.compare_requirements.result import (
@@ -20,6 +19,7 @@ from eamodel.analysis.compare_requirements.result import (
 from eamodel.analysis.compare_requirements.wording import Wording, difference
 from eamodel.analysis.requirement_ids import element_tags, requirement_identifiers
 from eamodel.analysis.selection import counted, in_package, is_substantial
+from eamodel.analysis.trace.code_chain import COMPLETE, code_chain
 from eamodel.errors import InputError
 from eamodel.inputs.code.content import Code
 from eamodel.inputs.identifiers import is_distinctive, tidy

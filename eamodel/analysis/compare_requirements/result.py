@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from eamodel.analysis.blocks import Chart, Highlight, Picture, Table, Tone
-from eamodel.analysis.code_chain import CHAIN_TONES, present_code
 from eamodel.analysis.result import Result
+from eamodel.analysis.trace.code_chain import CHAIN_TONES, present_code
 from eamodel.inputs.identifiers import family
 
 COVERED, DIFFERS, CANDIDATES, NOT_COVERED = (

@@ -9,13 +9,13 @@ import pandas as pd
 from eamodel.analysis.matrix.result import RelationshipMatrix
 from eamodel.analysis.matrix.saved import open_profile
 from eamodel.analysis.matrix.sides import Selection, resolve_side
-from eamodel.analysis.ordering import sorted_naturally
 from eamodel.analysis.paths import describe_paths
 from eamodel.analysis.selection import Names, counted, relationship_names
 from eamodel.analysis.separate_walks import walk_each
 from eamodel.analysis.walk import Direction, Network, network, walk
 from eamodel.errors import InputError
 from eamodel.model.model import Model, require_model
+from eamodel.model.natural_order import sorted_naturally
 from eamodel.model.vectors import Integers, Mask, join_by, locate, look_up, pick
 
 MAX_CELLS = 1_000_000

@@ -5,19 +5,18 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis import trace_steps
-from eamodel.analysis.code_chain import COMPLETE
-from eamodel.analysis.ordering import sorted_naturally
 from eamodel.analysis.selection import Names, counted, in_package, relationship_names
-from eamodel.analysis.trace import tables
+from eamodel.analysis.trace import steps, tables
+from eamodel.analysis.trace.code_chain import COMPLETE
 from eamodel.analysis.trace.into_code import follow_into_code
+from eamodel.analysis.trace.links import NESTING, REALIZING, Tracer
 from eamodel.analysis.trace.result import Trace
 from eamodel.analysis.trace.roll_up import Hierarchy
+from eamodel.analysis.trace.steps import DEFAULT_CHAIN, Chain
 from eamodel.analysis.trace.tables import COVERED, FAILED, UNREALIZED, UNTESTED
-from eamodel.analysis.trace_links import NESTING, REALIZING, Tracer
-from eamodel.analysis.trace_steps import DEFAULT_CHAIN, Chain
 from eamodel.inputs.code import Code
 from eamodel.model.model import Model, PackageRef, require_model
+from eamodel.model.natural_order import sorted_naturally
 from eamodel.model.vectors import Integers, locate, pick
 
 
@@ -57,7 +56,7 @@ def trace(
     True
     """
     require_model(model)
-    route = trace_steps.resolve_chain(model, chain)
+    route = steps.resolve_chain(model, chain)
     followed, nested = (relationship_names(model, names) for names in (relationships, nesting))
     tracer = Tracer(model, followed)
     in_scope = in_package(model, model.outline, package)["id"]
@@ -114,7 +113,7 @@ def _follow(
     subjects = pd.concat([pd.DataFrame({"requirement": nodes, "node": nodes}), *design])
     found = [
         *(rows.assign(step=step.name) for step, rows in zip(chain.design, design, strict=True)),
-        tracer.verify(subjects).assign(step=trace_steps.TEST),
+        tracer.verify(subjects).assign(step=steps.TEST),
         parts[parts["requirement"].isin(nodes)].assign(step=tables.SUB_REQUIREMENT),
     ]
     return nodes, tables.links(tracer, pd.concat(found, ignore_index=True))
@@ -144,8 +143,8 @@ def _judge(
             (UNREALIZED, one.name, count(links, links["step"] == one.name) == 0)
             for one in chain.design
         ),
-        (UNTESTED, trace_steps.TEST, (count(tests) == 0) & chain.needs_tests),
-        (FAILED, trace_steps.TEST, (failed > 0) & chain.needs_tests),
+        (UNTESTED, steps.TEST, (count(tests) == 0) & chain.needs_tests),
+        (FAILED, steps.TEST, (failed > 0) & chain.needs_tests),
         (COVERED, "", np.ones(len(ids), dtype=bool)),
     ]
     status, broken_at = (
@@ -159,7 +158,7 @@ def _judge(
     is_failing = (progress == at_covered) & (failing >= 0)
     progress[is_failing], decider[is_failing] = at_failed, failing[is_failing]
     is_inherited = (progress < at_covered) & (decider != np.arange(len(ids)))
-    is_design = ~links["step"].isin([trace_steps.TEST, tables.SUB_REQUIREMENT])
+    is_design = ~links["step"].isin([steps.TEST, tables.SUB_REQUIREMENT])
     parts = links[links["step"] == tables.SUB_REQUIREMENT]
     judged = {
         "status": pick(status, progress),
@@ -181,9 +180,7 @@ def _unexplained(tracer: Tracer, chain: Chain) -> Integers:
     model = tracer.model
     is_expected = np.zeros(tracer.net.size, dtype=bool)
     for step in chain.design:
-        is_expected |= (
-            trace_steps.is_deliverable(model) if step.name == trace_steps.DESIGN else step.fits
-        )
+        is_expected |= steps.is_deliverable(model) if step.name == steps.DESIGN else step.fits
     return np.flatnonzero(is_expected & ~tracer.explained(chain))
 
 

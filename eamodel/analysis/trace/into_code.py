@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis.code_chain import CodeChain, code_chain
 from eamodel.analysis.requirement_ids import requirement_identifiers
 from eamodel.analysis.selection import counted
+from eamodel.analysis.trace.code_chain import CodeChain, code_chain
+from eamodel.analysis.trace.steps import TEST
 from eamodel.analysis.trace.tables import SUB_REQUIREMENT
-from eamodel.analysis.trace_steps import TEST
 from eamodel.inputs.code import Code
 from eamodel.model.model import Model
 from eamodel.model.vectors import locate, look_up, pick

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from eamodel.analysis.blocks import Chart, Highlight, Picture, Table, Tone
-from eamodel.analysis.code_chain import CHAIN_TONES, present_code
 from eamodel.analysis.result import Result
+from eamodel.analysis.trace.code_chain import CHAIN_TONES, present_code
 from eamodel.analysis.trace.tables import COVERED, FAILED, STATUSES, UNREALIZED, UNTESTED
 from eamodel.model.packages import PATH_SEPARATOR
 

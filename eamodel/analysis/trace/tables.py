@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis.trace_links import Tracer
-from eamodel.analysis.trace_steps import TEST
+from eamodel.analysis.trace.links import Tracer
+from eamodel.analysis.trace.steps import TEST
 from eamodel.model.model import Model
 from eamodel.model.vectors import Integers, join_by, locate, look_up, pick
 

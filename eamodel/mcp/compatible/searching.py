@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from eamodel.analysis.corpus import SNIPPET_LENGTH, element_corpus
 from eamodel.analysis.folding import fold
-from eamodel.analysis.search import MAX_TERMS, rank, split_terms
+from eamodel.analysis.search.corpus import SNIPPET_LENGTH, element_corpus
+from eamodel.analysis.search.ranking import MAX_TERMS, rank, split_terms
 from eamodel.errors import InputError
 from eamodel.mcp.compatible import shared
 from eamodel.mcp.compatible.scopes import scope_id, scopes

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from eamodel.analysis.blocks import heading
-from eamodel.analysis.search import Search, split_terms
+from eamodel.analysis.search import Search
+from eamodel.analysis.search.ranking import split_terms
 from eamodel.widgets.parts import pieces
 from eamodel.widgets.parts.calls import Place, kind_of
 from eamodel.widgets.parts.markup import Content, Html, button, tag

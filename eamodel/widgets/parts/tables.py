@@ -9,8 +9,8 @@ import pandas as pd
 
 from eamodel.analysis.blocks import Table
 from eamodel.analysis.folding import fold, fold_column
-from eamodel.analysis.ordering import sorted_naturally
 from eamodel.analysis.selection import counted
+from eamodel.model.natural_order import sorted_naturally
 from eamodel.model.vectors import map_distinct
 from eamodel.reports.values import as_text, number_format
 from eamodel.widgets.parts import pieces

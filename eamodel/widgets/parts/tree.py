@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis.ordering import sorted_naturally
 from eamodel.analysis.selection import is_substantial
 from eamodel.model.cache import derived
 from eamodel.model.model import Model
+from eamodel.model.natural_order import sorted_naturally
 from eamodel.model.packages import children, cycle_members, parent_ids
 from eamodel.model.vectors import Groups, Integers, locate
 from eamodel.widgets.parts.calls import Place, kind_of

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis import trace_steps
 from eamodel.analysis.blocks import Table, Tone
-from eamodel.analysis.code_names import name_keys
-from eamodel.analysis.trace_links import Tracer
+from eamodel.analysis.folding import name_keys
+from eamodel.analysis.trace import steps
+from eamodel.analysis.trace.links import Tracer
 from eamodel.inputs.code.content import API_OPERATION, TABLE, Code
 from eamodel.inputs.identifiers import Finder, family
 from eamodel.inputs.text import require_read
@@ -112,7 +112,7 @@ def present_code(places: pd.DataFrame) -> Table:
 
 
 def _realizers(model: Model, nodes: pd.DataFrame) -> pd.DataFrame:
-    chain = trace_steps.resolve_chain(model, trace_steps.DEFAULT_CHAIN)
+    chain = steps.resolve_chain(model, steps.DEFAULT_CHAIN)
     (links,) = Tracer(model).realize(chain, np.unique(nodes["node"]))
     found = nodes.rename(columns={"node": "requirement"}).merge(links)
     return found[["row", "node"]]
@@ -120,7 +120,7 @@ def _realizers(model: Model, nodes: pd.DataFrame) -> pd.DataFrame:
 
 def _declared(model: Model, code: Code, nodes: pd.DataFrame) -> pd.DataFrame:
     """The types named like each row's elements, and the tables named like its tables."""
-    nodes = nodes[trace_steps.is_design(model)[nodes["node"]]]
+    nodes = nodes[steps.is_design(model)[nodes["node"]]]
     rows = model.outline.take(nodes["node"].to_numpy()).assign(row=nodes["row"].to_numpy())
     wanted = pd.concat(
         rows[["row"]].assign(key=name_keys(rows[column]), is_table=rows["kind"] == "Table")

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis.corpus import WEIGHTS, Corpus
 from eamodel.analysis.folding import fold_column
-from eamodel.analysis.search import rank, split_terms
+from eamodel.analysis.search.corpus import WEIGHTS, Corpus
+from eamodel.analysis.search.ranking import rank, split_terms
 from eamodel.analysis.selection import Names
 from eamodel.errors import InputError
 from eamodel.inputs.docs import Docs

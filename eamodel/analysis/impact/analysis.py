@@ -1,4 +1,4 @@
-"""Impact analysis: what a change affects, why, and on which diagrams."""
+"""Walk out from what changes, and say where the walk stopped."""
 
 import numbers
 from dataclasses import dataclass
@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, get_args
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis import impact_tables
 from eamodel.analysis.blocks import Highlight, Picture, Table
-from eamodel.analysis.impact_picture import Route, depth_highlight, impact_picture
+from eamodel.analysis.impact import tables
+from eamodel.analysis.impact.picture import Route, depth_highlight, impact_picture
+from eamodel.analysis.impact.starts import Start, Starts, resolve_starts
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import Names, counted, has_type, listed, relationship_names
-from eamodel.analysis.starts import Start, Starts, resolve_starts
 from eamodel.analysis.walk import NO_ARCS, Direction, Network, Trail, network, walk
 from eamodel.errors import InputError
 from eamodel.model.cache import side_by_side
@@ -72,7 +72,7 @@ class Impact(Result):
 
     def present(self, name: str, frame: pd.DataFrame) -> Table:
         """How one of the tables is shown."""
-        return impact_tables.present(name, frame)
+        return tables.present(name, frame)
 
 
 def impact(
@@ -122,7 +122,7 @@ def impact(
     _check(direction, depth=depth, hub_limit=hub_limit)
     # Nothing is cached yet for a model's first question, so read its parts at the same time.
     side_by_side(
-        lambda: len(impact_tables.element_details(model, owner_tag)),
+        lambda: len(tables.element_details(model, owner_tag)),
         lambda: network(model, bool(implicit)).size,
         lambda: len(model.contested_types),
     )
@@ -142,21 +142,21 @@ def impact(
     )
     whole_trail = question.ask(None)
     trail = whole_trail.within(depth)
-    tables = impact_tables.build(model, net, trail, is_listed, owner_tag)
-    affected = tables["affected"]
+    frames = tables.build(model, net, trail, is_listed, owner_tag)
+    affected = frames["affected"]
     if not starts.features:
         del affected["uses_feature"]
     if docs is not None:
-        tables["documents"] = impact_tables.documents(model, docs, trail)
+        frames["documents"] = tables.documents(model, docs, trail)
     is_tag_unknown = owner_tag != "Owner" and model.tag_values(owner_tag).empty
     return Impact(
         title=_TITLES[direction].format(starts.title),
         summary={
             "affected_elements": len(affected),
             "directly_affected": int((affected["depth"] == 1).sum()),
-            "packages": len(tables["by_package"]),
-            "diagrams": len(tables["diagrams"]),
-            **({"documents": len(tables["documents"])} if docs else {}),
+            "packages": len(frames["by_package"]),
+            "diagrams": len(frames["diagrams"]),
+            **({"documents": len(frames["documents"])} if docs else {}),
         },
         warnings=(
             *starts.warnings,
@@ -178,8 +178,8 @@ def impact(
             **({"docs": docs.name} if docs else {}),
         },
         models=(model,),
-        route=Route(starts.title, impact_tables.unlisted_hops(model, net, trail, is_listed)),
-        **tables,
+        route=Route(starts.title, tables.unlisted_hops(model, net, trail, is_listed)),
+        **frames,
     )
 
 

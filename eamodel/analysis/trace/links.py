@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis import trace_steps
 from eamodel.analysis.separate_walks import walk_each
-from eamodel.analysis.trace_steps import Chain
+from eamodel.analysis.trace import steps
+from eamodel.analysis.trace.steps import Chain
 from eamodel.analysis.walk import NO_ARCS, network, walk
 from eamodel.model import connectors
 from eamodel.model.model import Model
@@ -64,9 +64,9 @@ class Tracer:
         net, found = self.net, []
         earlier = chain.requirements.fits
         for step in chain.design:
-            is_open = step.name == trace_steps.DESIGN
+            is_open = step.name == steps.DESIGN
             arriving = self._followed & step.fits[net.head]
-            backward = ~earlier & (trace_steps.is_deliverable(self.model) if is_open else step.fits)
+            backward = ~earlier & (steps.is_deliverable(self.model) if is_open else step.fits)
             usable = arriving & (self._downward | self._is_uml & backward[net.head])
             onward = arriving & self._onward if is_open else None
             found.append(self._follow(reached, usable, onward))
@@ -75,7 +75,7 @@ class Tracer:
 
     def verify(self, subjects: pd.DataFrame) -> pd.DataFrame:
         """The links to whatever verifies the `node`s, and to the test cases linked to them."""
-        net, is_test = self.net, trace_steps.is_test(self.model)
+        net, is_test = self.net, steps.is_test(self.model)
         verifies = self._arcs(["verify"])
         usable = (verifies & self._downward) | (verifies | self._followed) & is_test[net.head]
         return self._follow(subjects, usable & ~is_test[net.tail], None)
@@ -120,5 +120,5 @@ class Tracer:
         """The `relationship` of each connector to design that was not taken as a trace link."""
         arcs = self.net.leaving(requirements)
         is_other = self._is_drawn & ~self._followed & ~self._arcs(["verify"])
-        arcs = arcs[is_other[arcs] & trace_steps.is_design(self.model)[self.net.head[arcs]]]
+        arcs = arcs[is_other[arcs] & steps.is_design(self.model)[self.net.head[arcs]]]
         return self.net.dependencies.take(arcs // 2).assign(requirement=self.net.tail[arcs])
