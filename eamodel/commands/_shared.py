@@ -31,6 +31,13 @@ def operands(options: Namespace) -> list[str]:
     return [*first, *getattr(options, "operands", ())]
 
 
+def input_paths(options: Namespace, sample: str) -> list[str]:
+    """The `operands` or, for --sample alone, the sample's own file of that sort."""
+    from eamodel.model.sample import sample_path
+
+    return operands(options) or ([str(sample_path(sample))] if options.sample else [])
+
+
 def load_model(options: Namespace) -> "Model":
     """Load the model of `add_model`."""
     if options.sample:
@@ -50,6 +57,28 @@ def load_model(options: Namespace) -> "Model":
 def add_package(parser: ArgumentParser) -> None:
     """Add --package."""
     parser.add_argument("--package", help="only this package and those below it")
+
+
+def add_names(parser: ArgumentParser, option: str, help_: str) -> None:
+    """Add an option that lists names between commas, and may be repeated."""
+    parser.add_argument(option, type=names, action="extend", metavar="A,B", help=help_)
+
+
+def add_depth(parser: ArgumentParser, default: int = 3) -> None:
+    """Add --depth."""
+    help_ = f'hops to follow, or "all" ({default})'
+    parser.add_argument("--depth", type=depth, default=default, metavar="N", help=help_)
+
+
+def add_owner_tag(parser: ArgumentParser) -> None:
+    """Add --owner-tag."""
+    help_ = "the tag that names the owner (Owner)"
+    parser.add_argument("--owner-tag", default="Owner", metavar="TAG", help=help_)
+
+
+def add_text_encoding(parser: ArgumentParser) -> None:
+    """Take --encoding for the text file that a job reads. The model keeps --model-encoding."""
+    parser.add_argument("--encoding", help="that of a text file, such as cp1250")
 
 
 def add_output(parser: ArgumentParser) -> None:
@@ -80,6 +109,11 @@ def count(text: str) -> int:
     return int(text)
 
 
+def depth(text: str) -> int | None:
+    """An argument that is a number of hops, or "all"."""
+    return None if text == "all" else count(text)
+
+
 def names(text: str) -> list[str]:
     """An argument that lists names between commas."""
     return [name.strip() for name in text.split(",") if name.strip()]
@@ -88,11 +122,20 @@ def names(text: str) -> list[str]:
 def deliver(options: Namespace, *results: "Result", tables: int | None = 1) -> None:
     """Write results to the file of -o, if any, and print their gist."""
     from eamodel.reports.report import report
-    from eamodel.reports.terminal import SHOWN_ROWS, result_text
 
     if options.output:
         report(options.output, *results)
-    rows = (0 if options.output else SHOWN_ROWS) if options.rows is None else options.rows
+    rows = 0 if options.output and options.rows is None else options.rows
+    print_gist(*results, rows=rows, tables=tables, written=options.output)
+
+
+def print_gist(
+    *results: "Result", rows: int | None, tables: int | None = 1, written: Path | None
+) -> None:
+    """Print the figures and first rows of results, and the file that they were written to."""
+    from eamodel.reports.terminal import SHOWN_ROWS, result_text
+
+    rows = SHOWN_ROWS if rows is None else rows
     print("\n\n".join(result_text(result, rows=rows, tables=tables) for result in results))
-    if options.output:
-        print(f"\nWrote {options.output}")
+    if written:
+        print(f"\nWrote {written}")

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
 def add_source_options(parser: ArgumentParser) -> None:
     """Add the options that `load_source` follows."""
-    # A job that reads a text file takes --encoding for that, and leaves --model-encoding.
     add = parser.add_argument_group("reading the model").add_argument
     add("--schema", help="the schema that holds EA's tables on a server")
     add(

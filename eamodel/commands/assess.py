@@ -7,7 +7,7 @@ eamodel assess --sample
 from argparse import ArgumentParser, Namespace
 
 from eamodel.commands import _change, _shared
-from eamodel.commands.impact import depth
+from eamodel.commands._shared import depth
 
 
 def configure(parser: ArgumentParser) -> None:

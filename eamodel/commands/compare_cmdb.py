@@ -30,10 +30,10 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME=HEADER",
         help='read a column from this header, as in "owner=Support group"',
     )
-    add("--encoding", help="that of a text file, such as cp1250")
-    add("--types", type=_shared.names, action="extend", metavar="A,B", help="compare these types")
+    _shared.add_text_encoding(parser)
+    _shared.add_names(parser, "--types", "compare these types")
     add("--id-tag", metavar="TAG", help="the tag with an item's id (sys_id, CMDB id)")
-    add("--owner-tag", default="Owner", metavar="TAG", help="the tag that names the owner (Owner)")
+    _shared.add_owner_tag(parser)
     add("--status-tag", metavar="TAG", help="the tag with the stage of life (EA's own Status)")
     _shared.add_package(parser)
     _shared.add_output(parser)
@@ -43,9 +43,8 @@ def run(options: Namespace) -> None:
     """Do the job."""
     from eamodel.analysis.compare_cmdb import compare_cmdb
     from eamodel.inputs.cmdb import read_cmdb
-    from eamodel.model.sample import sample_path
 
-    paths = _shared.operands(options) or [str(sample_path("cmdb"))] * options.sample
+    paths = _shared.input_paths(options, "cmdb")
     if len(paths) != 1:
         raise InputError("Name a model and one export: eamodel compare-cmdb shop.qea cmdb_ci.csv")
     items = read_cmdb(paths[0], columns=dict(options.column), encoding=options.encoding)

@@ -21,9 +21,8 @@ def run(options: Namespace) -> None:
     """Do the job."""
     from eamodel.analysis.compare_code import compare_code
     from eamodel.inputs.code import read_code
-    from eamodel.model.sample import sample_path
 
-    folders = _shared.operands(options) or [str(sample_path("code"))] * options.sample
+    folders = _shared.input_paths(options, "code")
     if len(folders) != 1:
         raise InputError("Name a model and one folder: eamodel compare-code shop.qea src")
     model = _shared.load_model(options)

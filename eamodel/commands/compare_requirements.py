@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--pattern", metavar="REGEX", help="what an identifier looks like (REQ-12, R.1.2, W1)")
     add("--id-column", metavar="HEADER", help="the column of the identifiers")
     add("--text-column", metavar="HEADER", help="the column of the texts")
-    add("--encoding", help="that of a text file, such as cp1250")
+    _shared.add_text_encoding(parser)
     add("--min-score", type=float, default=0.4, metavar="X", help="a candidate's least score (0.4)")
     _shared.add_package(parser)
     _shared.add_output(parser)
@@ -32,9 +32,8 @@ def run(options: Namespace) -> None:
     from eamodel.analysis.compare_requirements import compare_requirements
     from eamodel.inputs.code import read_code
     from eamodel.inputs.requirements import read_requirements
-    from eamodel.model.sample import sample_path
 
-    paths = _shared.operands(options) or [str(sample_path("requirements"))] * options.sample
+    paths = _shared.input_paths(options, "requirements")
     if not paths:
         raise InputError(
             "Name a model and a document: eamodel compare-requirements shop.qea a.docx"

@@ -8,7 +8,7 @@ eamodel estimate shop.qea --as-is Baseline --to-be Target
 from argparse import ArgumentParser, Namespace
 
 from eamodel.commands import _change, _shared
-from eamodel.commands.impact import depth
+from eamodel.commands._shared import depth
 from eamodel.errors import InputError
 
 

@@ -11,11 +11,6 @@ from eamodel.commands import _shared
 from eamodel.errors import InputError
 
 
-def depth(text: str) -> int | None:
-    """An argument that is a number of hops, or "all"."""
-    return None if text == "all" else _shared.count(text)
-
-
 def configure(parser: ArgumentParser) -> None:
     """Add this job's arguments."""
     _shared.add_model(
@@ -24,30 +19,18 @@ def configure(parser: ArgumentParser) -> None:
         help_="an element, package or Element.feature, by name, path, GUID or id",
     )
     add = parser.add_argument
-    add("--depth", type=depth, default=3, metavar="N", help='hops to follow, or "all" (3)')
+    _shared.add_depth(parser)
     add(
         "--direction",
         choices=("dependents", "suppliers", "both"),
         default="dependents",
         help="what relies on the start (the default), what it relies on, or either",
     )
-    add(
-        "--relationships",
-        type=_shared.names,
-        action="extend",
-        metavar="A,B",
-        help="follow only these",
-    )
-    add(
-        "--types",
-        type=_shared.names,
-        action="extend",
-        metavar="A,B",
-        help="list only these types or stereotypes",
-    )
+    _shared.add_names(parser, "--relationships", "follow only these")
+    _shared.add_names(parser, "--types", "list only these types or stereotypes")
     add("--no-implicit", dest="implicit", action="store_false", help="follow connectors alone")
     add("--hub-limit", type=int, metavar="N", help="stop at elements with more than N neighbours")
-    add("--owner-tag", default="Owner", metavar="TAG", help="the tag that names the owner (Owner)")
+    _shared.add_owner_tag(parser)
     add("--docs", metavar="FOLDER", help="also list the architecture documents to read again")
     _shared.add_output(parser)
 

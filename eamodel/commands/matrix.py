@@ -8,7 +8,6 @@ eamodel matrix shop.qea --profile "Requirements by use case"
 from argparse import ArgumentParser, Namespace
 
 from eamodel.commands import _shared
-from eamodel.commands.impact import depth
 from eamodel.errors import InputError
 
 
@@ -21,20 +20,14 @@ def configure(parser: ArgumentParser) -> None:
     add("--profile", metavar="NAME", help="a matrix that is saved in the model, instead of sides")
     for side in ("row", "column"):
         add(f"--{side}-package", metavar="PACKAGE", help=f"take the {side}s' type from here only")
-    add("--depth", type=depth, default=1, metavar="N", help='hops to follow, or "all" (1)')
+    _shared.add_depth(parser, default=1)
     add(
         "--direction",
         choices=("either", "dependents", "suppliers", "both"),
         default="either",
         help="what a column is to its row; with both, a path may turn round (either)",
     )
-    add(
-        "--relationships",
-        type=_shared.names,
-        action="extend",
-        metavar="A,B",
-        help="follow only these",
-    )
+    _shared.add_names(parser, "--relationships", "follow only these")
     add(
         "--no-implicit",
         dest="implicit",

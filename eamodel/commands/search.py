@@ -14,13 +14,10 @@ from eamodel.commands import _shared
 def configure(parser: ArgumentParser) -> None:
     """Add this job's arguments."""
     _shared.add_model(parser, then="TERM", help_="a word, part of one, or a quoted phrase")
-    for option, help_ in (
-        ("--types", "only elements of these types"),
-        ("--stereotypes", "only elements with these stereotypes"),
-        ("--any-of", "at least one of these terms must occur too"),
-        ("--prefer", "these terms only move a hit up"),
-    ):
-        parser.add_argument(option, type=_shared.names, action="extend", metavar="A,B", help=help_)
+    _shared.add_names(parser, "--types", "only elements of these types")
+    _shared.add_names(parser, "--stereotypes", "only elements with these stereotypes")
+    _shared.add_names(parser, "--any-of", "at least one of these terms must occur too")
+    _shared.add_names(parser, "--prefer", "these terms only move a hit up")
     _shared.add_package(parser)
     _shared.add_output(parser)
 

@@ -16,9 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     _shared.add_model(parser)
     _shared.add_package(parser)
     add = parser.add_argument
-    add(
-        "--relationships", type=_shared.names, action="extend", metavar="A,B", help="use only these"
-    )
+    _shared.add_names(parser, "--relationships", "use only these")
     add("--level", type=int, metavar="N", help="merge packages that lie more than N levels deep")
     add("--hubs", type=int, default=25, metavar="N", help="list this many hubs (25)")
     _shared.add_output(parser)

@@ -32,7 +32,6 @@ def run(options: Namespace) -> None:
     )
     if options.output and options.output.suffix.lower() == ".json":
         written = write_rules(options.output, draft.rules)
-        _shared.deliver(Namespace(output=None, rows=options.rows), draft)
-        print(f"\nWrote {written}")
+        _shared.print_gist(draft, rows=options.rows, written=written)
     else:
         _shared.deliver(options, draft)

@@ -21,11 +21,10 @@ def configure(parser: ArgumentParser) -> None:
     _shared.add_package(parser)
     add = parser.add_argument
     add("--chain", type=chain, metavar="A,B/C", help="the steps (requirement,design,test)")
-    for name, meaning in (
-        ("--relationships", "those that lead to the next step (realization,satisfy,trace)"),
-        ("--nesting", "those that lead to a sub-requirement"),
-    ):
-        add(name, type=_shared.names, action="extend", metavar="A,B", help=meaning)
+    _shared.add_names(
+        parser, "--relationships", "those that lead to the next step (realization,satisfy,trace)"
+    )
+    _shared.add_names(parser, "--nesting", "those that lead to a sub-requirement")
     add("--code", metavar="FOLDER", help="go on into the source code in this folder")
     add("--pattern", metavar="REGEX", help="with --code, what an identifier looks like")
     _shared.add_output(parser)
