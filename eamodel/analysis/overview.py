@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from eamodel.analysis.arguments import scope_path
 from eamodel.analysis.blocks import Chart, Picture, Table
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import counted, in_package, is_substantial
@@ -62,7 +63,7 @@ def overview(model: Model, *, package: PackageRef | None = None) -> Overview:
         .sort_values("elements", ascending=False, kind="stable")
         .reset_index()
     )
-    path = None if package is None else model.package(package).path
+    path = scope_path(model, package)
     return Overview(
         title=f"Overview of {path or model.name}",
         summary={

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis.arguments import scope_name, scope_path
 from eamodel.analysis.check import acceptance, catalogue, comparisons, subjects, team
 from eamodel.analysis.check.catalogue import RuleSource
 from eamodel.analysis.check.result import Quality
@@ -94,7 +95,7 @@ def check(
     by_rule = _counts(findings, "rule", about["rule"]).merge(about)
     by_package = _counts(findings, "package", findings["package"].drop_duplicates())
     return Quality(
-        title=f"Quality of {where.name if where else model.name}",
+        title=f"Quality of {scope_name(model, where)}",
         summary={
             **dict(zip(("errors", "warnings", "info"), counts, strict=True)),
             **({} if accepted is None else {"accepted": len(set_aside)}),
@@ -102,7 +103,7 @@ def check(
         },
         warnings=tuple(warnings),
         arguments={
-            "package": where and where.path,
+            "package": scope_path(model, where),
             "switched_off": [k for k, v in catalogue.severities(settings).items() if v == OFF],
             "spelling": list(settings.spelling),
             **compared.sources,

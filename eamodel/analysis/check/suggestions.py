@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from eamodel.analysis.arguments import scope_name, scope_path
 from eamodel.analysis.blocks import Chart, Picture, Table
 from eamodel.analysis.check import team
 from eamodel.analysis.check.content import is_concept
@@ -112,12 +113,11 @@ def suggest_rules(
         share="float64",
     )
     entries = [entry for one in found for entry in one.entries]
-    where = None if package is None else model.package(package)
     return SuggestedRules(
-        title=f"Conventions of {where.name if where else model.name}",
+        title=f"Conventions of {scope_name(model, package)}",
         summary={"conventions": len(rows), "exceptions": int(rows["exceptions"].sum())},
         warnings=("This is a draft: a habit is not yet a rule. Keep what your team agrees on.",),
-        arguments={"package": where and where.path, "share": share, "minimum": minimum},
+        arguments={"package": scope_path(model, package), "share": share, "minimum": minimum},
         models=(model,),
         conventions=rows.sort_values("rule", kind="stable", ignore_index=True),
         rules=Rules(

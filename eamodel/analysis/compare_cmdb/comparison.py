@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis.arguments import scope_path
 from eamodel.analysis.compare_cmdb import result
 from eamodel.analysis.compare_cmdb.lifecycle import PLANNED, RETIRED, stage_of
 from eamodel.analysis.compare_cmdb.pairing import NONE, pair_up
@@ -95,7 +96,7 @@ def compare_cmdb(
         ),
         arguments={
             "items": sources,
-            "package": None if package is None else model.package(package).path,
+            "package": scope_path(model, package),
             "types": None if types is None else listed(types),
             "id_tag": id_tag,
             "owner_tag": owner_tag,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from eamodel.analysis.arguments import scope_name, scope_path
 from eamodel.analysis.compare_code import shapes
 from eamodel.analysis.compare_code.result import (
     AMBIGUOUS,
@@ -66,7 +67,7 @@ def compare_code(model: Model, code: Code, *, package: PackageRef | None = None)
     rank = rows["status"].map({status: place for place, status in enumerate(TONES)})
     order = pd.DataFrame({"rank": rank, "name": rows["name"].str.lower()})
     rows = rows.loc[order.sort_values(["rank", "name"]).index].reset_index(drop=True)
-    scope = model.name if package is None else model.package(package).name
+    scope = scope_name(model, package)
     return CodeComparison(
         title=f"{scope} against the code in {code.name}",
         summary={
@@ -75,7 +76,7 @@ def compare_code(model: Model, code: Code, *, package: PackageRef | None = None)
         warnings=(*code.warnings, *_warnings(rows, written)),
         arguments={
             "code": code.name,
-            "package": None if package is None else model.package(package).path,
+            "package": scope_path(model, package),
         },
         models=(model,),
         comparison=rows,

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis.arguments import scope_path
 from eamodel.analysis.compare_requirements.candidates import find_candidates
 from eamodel.analysis.compare_requirements.mentions import find_mentions
 from eamodel.analysis.compare_requirements.result import (
@@ -113,7 +114,7 @@ def compare_requirements(
         arguments={
             "requirements": sources,
             "code": code is not None,
-            "package": None if package is None else model.package(package).path,
+            "package": scope_path(model, package),
             "min_score": min_score,
         },
         models=(model,),

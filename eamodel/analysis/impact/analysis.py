@@ -1,12 +1,12 @@
 """Walk out from what changes, and say where the walk stopped."""
 
-import numbers
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis.arguments import require_limit
 from eamodel.analysis.blocks import Highlight, Picture, Table
 from eamodel.analysis.impact import tables
 from eamodel.analysis.impact.picture import Route, depth_highlight, impact_picture
@@ -119,7 +119,10 @@ def impact(
     True
     """
     require_model(model)
-    _check(direction, depth=depth, hub_limit=hub_limit)
+    if direction not in get_args(Direction):
+        raise InputError(f'direction is "dependents", "suppliers" or "both", not {direction!r}.')
+    require_limit("depth", depth)
+    require_limit("hub_limit", hub_limit)
     # Nothing is cached yet for a model's first question, so read its parts at the same time.
     side_by_side(
         lambda: len(tables.element_details(model, owner_tag)),
@@ -202,14 +205,6 @@ class _Question:
             closed=None if past_hubs else self.hubs,
             favoured=self.favoured,
         )
-
-
-def _check(direction: str, **limits: object) -> None:
-    if direction not in get_args(Direction):
-        raise InputError(f'direction is "dependents", "suppliers" or "both", not {direction!r}.')
-    for name, limit in limits.items():
-        if limit is not None and not (isinstance(limit, numbers.Integral) and int(limit) >= 1):
-            raise InputError(f"{name} is a whole number from 1 up, or None for all, not {limit!r}.")
 
 
 def _check_relationships(names: list[str] | None, implicit: bool) -> None:

@@ -1,11 +1,11 @@
 """Find the cells of a matrix, and the path behind each."""
 
-import numbers
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis.arguments import require_limit
 from eamodel.analysis.matrix.result import RelationshipMatrix
 from eamodel.analysis.matrix.saved import open_profile
 from eamodel.analysis.matrix.sides import Selection, resolve_side
@@ -70,8 +70,7 @@ def matrix(
     require_model(model)
     if direction not in _WAYS:
         raise InputError(f"direction is one of {', '.join(_WAYS)}, not {direction!r}.")
-    if depth is not None and not (isinstance(depth, numbers.Integral) and depth >= 1):
-        raise InputError(f"depth is a whole number from 1 up, or None, not {depth!r}.")
+    require_limit("depth", depth)
     names = None if relationships is None else relationship_names(model, relationships)
     implicit = profile is None if implicit is None else bool(implicit)
     net = network(model, implicit)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis.arguments import scope_path
 from eamodel.analysis.blocks import Chart, Picture, Table
 from eamodel.analysis.result import Result
 from eamodel.analysis.search.corpus import Corpus, diagram_corpus, element_corpus, glossary_corpus
@@ -131,7 +132,7 @@ def search(
             "text": text if isinstance(text, str) else listed(text),
             "types": None if types is None else listed(types),
             "stereotypes": None if stereotypes is None else listed(stereotypes),
-            "package": None if package is None else model.package(package).path,
+            "package": scope_path(model, package),
             "any_of": terms.any_of,
             "prefer": terms.prefer,
         },

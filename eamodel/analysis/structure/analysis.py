@@ -1,17 +1,16 @@
 """Choose the dependencies that make up a structure, and present what they show."""
 
-import numbers
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis.arguments import require_count, require_limit, scope_name, scope_path
 from eamodel.analysis.blocks import Block, Matrix, Picture, Table
 from eamodel.analysis.cycles import FLOWS
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import Names, counted, is_among, relationship_names
 from eamodel.analysis.structure import of_elements, of_packages
-from eamodel.errors import InputError
 from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import locate
 
@@ -138,9 +137,8 @@ def structure(
     True
     """
     require_model(model)
-    for name, number in {"level": 1 if level is None else level, "hubs": hubs}.items():
-        if not isinstance(number, numbers.Integral) or number < 1:
-            raise InputError(f"{name} is a whole number from 1 up, not {number!r}.")
+    require_limit("level", level)
+    require_count("hubs", hubs)
     names = None if relationships is None else relationship_names(model, relationships)
     where = None if package is None else model.package(package)
     links = _links(model, names)
@@ -158,7 +156,7 @@ def structure(
         "counted for hubs and single points of failure, but not for cycles and coupling."
     )
     return Structure(
-        title=f"Structure of {where.name if where else model.name}",
+        title=f"Structure of {scope_name(model, where)}",
         summary={
             "cycles": len(tables["cycles"]),
             "elements_in_cycles": len(tables["cycle_members"]),
@@ -168,7 +166,7 @@ def structure(
         },
         warnings=(caveat,) if loose else (),
         arguments={
-            "package": where and where.path,
+            "package": scope_path(model, where),
             "relationships": names,
             "level": level,
             "hubs": hubs,

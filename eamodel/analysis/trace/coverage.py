@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis.arguments import scope_name, scope_path
 from eamodel.analysis.selection import Names, counted, in_package, relationship_names
 from eamodel.analysis.trace import steps, tables
 from eamodel.analysis.trace.code_chain import COMPLETE
@@ -74,7 +75,7 @@ def trace(
     )
     unexplained = tables.elements(model, _unexplained(tracer, route))
     unexplained = sorted_naturally(unexplained[unexplained["id"].isin(in_scope)], "package", "name")
-    scope = model.name if package is None else model.package(package).name
+    scope = scope_name(model, package)
     counts = {status: int((rows["status"] == status).sum()) for status in tables.STATUSES}
     return Trace(
         title=f"Traceability of {scope}",
@@ -86,7 +87,7 @@ def trace(
         },
         warnings=(*_warnings(tracer, scope, rows), *of_code),
         arguments={
-            "package": None if package is None else model.package(package).path,
+            "package": scope_path(model, package),
             "chain": route.names,
             "relationships": followed,
             "nesting": nested,
