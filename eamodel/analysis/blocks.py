@@ -13,6 +13,9 @@ Tone = Literal[
     "good", "warning", "bad", "info", "neutral", "start", "depth1", "depth2", "depth3", "depth4"
 ]
 
+#: The headings of a table that has both columns: readers call an element's kind its type.
+TYPE_LABELS = {"type": "EA type", "kind": "Type"}
+
 _SPELLINGS = {
     "id": "ID",
     "ids": "IDs",
@@ -155,6 +158,11 @@ class Highlight:
 
     categories: Mapping[str, str]
     tones: Mapping[str, Tone]
+
+    @classmethod
+    def of(cls, guids: pd.Series, categories: pd.Series, tones: Mapping[str, Tone]) -> "Highlight":
+        """The colours of two columns. Where a GUID repeats, its last row counts."""
+        return cls(dict(zip(guids.str.upper().tolist(), categories.tolist(), strict=True)), tones)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,16 +2,16 @@
 
 import pandas as pd
 
+from eamodel.analysis.selection import element_tags
 from eamodel.inputs.identifiers import IdentifierPattern
 from eamodel.inputs.requirements.headers import COMMON_ID, IDS, rank
 from eamodel.model.model import Model
 from eamodel.model.vectors import look_up, map_distinct
 
 
-def element_tags(model: Model) -> pd.DataFrame:
+def tags_with_ids(model: Model) -> pd.DataFrame:
     """The filled tags of elements. `is_id` marks those such as SysML's `id` or "Req ID"."""
-    tags = model.tags
-    tags = tags[(tags["owner_kind"] == "element") & (tags["value"] != "")]
+    tags = element_tags(model)
     is_id = map_distinct(
         lambda name: rank(name, IDS) in range(COMMON_ID), tags["name"], dtype="bool"
     )
@@ -26,6 +26,6 @@ def requirement_identifiers(model: Model, pattern: str | None = None) -> pd.Seri
         lambda name, alias, tag: leading(name) or leading(alias) or tag,
         rows["name"],
         rows["alias"],
-        look_up(rows["id"], element_tags(model).query("is_id"), "value", key="owner_id"),
+        look_up(rows["id"], tags_with_ids(model).query("is_id"), "value", key="owner_id"),
     )
     return found.set_axis(pd.Index(rows["id"])).rename("identifier")

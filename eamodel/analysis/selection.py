@@ -8,7 +8,7 @@ from eamodel.errors import InputError
 from eamodel.model.dependencies import RELATIONSHIPS, relationship_name
 from eamodel.model.model import Model, PackageRef
 from eamodel.model.references import near_misses
-from eamodel.model.vectors import map_distinct
+from eamodel.model.vectors import Integers, look_up, map_distinct
 
 Names = str | Iterable[str]
 
@@ -34,6 +34,24 @@ def is_substantial(elements: pd.DataFrame) -> pd.Series:
 def in_package(model: Model, rows: pd.DataFrame, package: PackageRef | None) -> pd.DataFrame:
     """The rows whose `package_id` is in a package or below it. For None, all of them."""
     return rows if package is None else rows[rows["package_id"].isin(model.package_ids(package))]
+
+
+def element_rows(model: Model, nodes: Integers | None = None) -> pd.DataFrame:
+    """How a table shows some rows of `model.outline`, or all. No `name` is blank."""
+    rows = model.outline[["name", "type", "kind", "package", "id", "guid"]]
+    rows = rows.assign(name=model.labels["label"])
+    return rows if nodes is None else rows.take(nodes).reset_index(drop=True)
+
+
+def element_tags(model: Model) -> pd.DataFrame:
+    """The rows of `model.tags` that belong to elements and have a value."""
+    tags = model.tags
+    return tags[(tags["owner_kind"] == "element") & (tags["value"] != "")]
+
+
+def tag_of(model: Model, ids: pd.Series, tag: str) -> pd.Series:
+    """Each element's value of a tag, or ""."""
+    return look_up(ids, model.tag_values(tag).reset_index(name="text"), "text")
 
 
 def _type_key(name: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import pandas as pd
 
-from eamodel.analysis.check.rule import Found, Rule, first_line
+from eamodel.analysis.check.rule import Found, Frames, Rule, first_line
 from eamodel.analysis.compare_cmdb import CmdbComparison, compare_cmdb
 from eamodel.analysis.compare_cmdb import result as of_cmdb
 from eamodel.analysis.compare_code import CodeComparison, compare_code
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from eamodel.inputs.code.content import Code
 
 Comparison = TypeVar("Comparison")
-Frames = Iterator[pd.DataFrame]
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,15 @@
 """Rules on names and descriptions, and on what is unused or empty."""
 
 import re
-from collections.abc import Iterator
 
 import pandas as pd
 
-from eamodel.analysis.check.rule import flag, rule
+from eamodel.analysis.check.rule import Frames, flag, rule
 from eamodel.analysis.selection import is_substantial
 from eamodel.model import kinds
 from eamodel.model.model import Model
 from eamodel.model.references import comparable
 from eamodel.model.vectors import look_up, map_distinct
-
-Frames = Iterator[pd.DataFrame]
 
 # Marks on a diagram, whose shape says all.
 _SYMBOLS = frozenset(

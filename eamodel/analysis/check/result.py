@@ -71,7 +71,7 @@ class Quality(Result):
     def highlight(self) -> Highlight:
         """Colours stored diagrams by each object's gravest finding."""
         rows = self.findings[self.findings["guid"] != ""][::-1]
-        return Highlight(dict(zip(rows["guid"].str.upper(), rows["severity"], strict=True)), _TONES)
+        return Highlight.of(rows["guid"], rows["severity"], _TONES)
 
     @property
     def blocks(self) -> tuple[Block, ...]:

@@ -1,7 +1,7 @@
 """What a rule is, and what it may give."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import pandas as pd
@@ -14,6 +14,7 @@ from eamodel.model.model import Model
 #: Rows of one of the model's frames, or objects, or pairs of either with a message.
 Found = pd.DataFrame | Iterable[object] | None
 Finder = Callable[[Model], Found]
+Frames = Iterator[pd.DataFrame]
 
 #: The part of a check that needs nothing but the model.
 MODEL = "model"

@@ -15,7 +15,7 @@ from eamodel.analysis.check.relationships import backwards_realization, between_
 from eamodel.analysis.check.subjects import findings
 from eamodel.analysis.cycles import FLOWS
 from eamodel.analysis.result import Result
-from eamodel.analysis.selection import in_package
+from eamodel.analysis.selection import element_tags, in_package
 from eamodel.errors import InputError
 from eamodel.inputs.rules import AllowedRelation, Naming, RequiredTag, Rules, TeamRule
 from eamodel.model.model import Model, PackageRef, require_model
@@ -134,8 +134,8 @@ def _of_elements(
     concepts = elements[is_concept(elements)]
     types = concepts.loc[~concepts["is_archimate"], "type"].unique()
     stereotypes = concepts["stereotype"].str.casefold().drop_duplicates().index
-    tags = model.tags
-    tags = tags[(tags["owner_kind"] == "element") & (tags["value"].str.strip() != "")]
+    tags = element_tags(model)
+    tags = tags[tags["value"].str.strip() != ""]
     tags = tags.assign(name=tags["name"].str.strip(), key=tags["name"].str.strip().str.casefold())
     tags = tags[tags["key"] != ""].drop_duplicates(["owner_id", "key"])
     covered: dict[str, set[int]] = {}

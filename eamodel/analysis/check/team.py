@@ -9,7 +9,7 @@ from typing import TypeVar
 import pandas as pd
 
 from eamodel.analysis.check.relationships import between_elements
-from eamodel.analysis.check.rule import Rule, flag
+from eamodel.analysis.check.rule import Frames, Rule, flag
 from eamodel.analysis.selection import is_substantial
 from eamodel.inputs.rules import (
     OFF,
@@ -28,7 +28,6 @@ from eamodel.model.references import comparable, near_misses
 from eamodel.model.vectors import look_up, map_distinct
 
 Entry = TypeVar("Entry", bound=TeamRule)
-Frames = Iterator[pd.DataFrame]
 
 _STEREOTYPE = re.compile(r"(?:«|<<)(.*)(?:»|>>)")
 

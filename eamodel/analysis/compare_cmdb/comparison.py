@@ -11,7 +11,14 @@ from eamodel.analysis.compare_cmdb.lifecycle import PLANNED, RETIRED, stage_of
 from eamodel.analysis.compare_cmdb.pairing import NONE, pair_up
 from eamodel.analysis.compare_cmdb.result import CmdbComparison
 from eamodel.analysis.folding import fold
-from eamodel.analysis.selection import Names, counted, has_type, in_package, listed
+from eamodel.analysis.selection import (
+    Names,
+    counted,
+    has_type,
+    in_package,
+    listed,
+    tag_of,
+)
 from eamodel.errors import InputError
 from eamodel.inputs.cmdb import HEADERS, is_sys_id
 from eamodel.inputs.tables import header_key, text_columns
@@ -124,17 +131,14 @@ def _elements(
         if tag.strip().casefold() not in {name.strip().casefold() for name in names}:
             raise InputError(f'No element of {model.name} has the tag "{tag}".')
 
-    def values(tag: str) -> pd.Series:
-        return look_up(rows["id"], model.tag_values(tag).rename("text").reset_index(), "text")
-
     ids = pd.Series("", index=rows.index, dtype="str")
     for tag in [id_tag] if id_tag else filter(lambda n: _ID_TAG.fullmatch(header_key(n)), names):
-        ids += "; " + values(tag)
+        ids += "; " + tag_of(model, rows["id"], tag)
     return rows.assign(
         label=model.labels["label"],
         cmdb_ids=map_distinct(_split_ids, ids, dtype="object"),
-        owner=values(owner_tag),
-        status=values(status_tag) if status_tag else rows["status"],
+        owner=tag_of(model, rows["id"], owner_tag),
+        status=tag_of(model, rows["id"], status_tag) if status_tag else rows["status"],
     )
 
 

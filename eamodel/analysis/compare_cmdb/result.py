@@ -54,7 +54,7 @@ class CmdbComparison(Result):
         """Colours stored diagrams by status."""
         rows = self.items[self.items["guid"] != ""].drop_duplicates("guid")
         tones = {status: tone for status, tone in TONES.items() if status != ONLY_IN_CMDB}
-        return Highlight(dict(zip(rows["guid"].str.upper(), rows["status"], strict=True)), tones)
+        return Highlight.of(rows["guid"], rows["status"], tones)
 
     def present(self, name: str, frame: pd.DataFrame) -> Table:
         """How one of the tables is shown."""

@@ -48,7 +48,7 @@ class CodeComparison(Result):
     def highlight(self) -> Highlight:
         """Colours each element by its first status."""
         rows = self.comparison[self.comparison["guid"] != ""].drop_duplicates("guid")
-        return Highlight(dict(zip(rows["guid"].str.upper(), rows["status"], strict=True)), TONES)
+        return Highlight.of(rows["guid"], rows["status"], TONES)
 
     def present(self, name: str, frame: pd.DataFrame) -> Table:
         """How one of the tables is shown."""

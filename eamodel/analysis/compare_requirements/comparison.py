@@ -18,7 +18,7 @@ from eamodel.analysis.compare_requirements.result import (
     RequirementsComparison,
 )
 from eamodel.analysis.compare_requirements.wording import Wording, difference
-from eamodel.analysis.requirement_ids import element_tags, requirement_identifiers
+from eamodel.analysis.requirement_ids import requirement_identifiers, tags_with_ids
 from eamodel.analysis.selection import counted, in_package, is_substantial
 from eamodel.analysis.trace.code_chain import COMPLETE, code_chain
 from eamodel.errors import InputError
@@ -134,7 +134,7 @@ def _with_differences(model: Model, document: pd.DataFrame, mentions: pd.DataFra
     is_judged = is_requirement | (
         mentions["is_own"] & ~mentions["row"].isin(mentions.loc[is_requirement, "row"])
     )
-    tags = element_tags(model)
+    tags = tags_with_ids(model)
     sysml_text = look_up(rows["id"], tags[tags["name"].str.lower() == "text"], "value", "owner_id")
     stated = document.take(mentions["row"].to_numpy()).reset_index(drop=True)
     columns = (stated["id"], stated["title"], stated["text"], rows["name"], rows["notes"])

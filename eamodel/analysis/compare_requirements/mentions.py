@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from eamodel.analysis.requirement_ids import element_tags
+from eamodel.analysis.requirement_ids import tags_with_ids
 from eamodel.inputs.identifiers import Finder, is_distinctive, key
 from eamodel.model.model import Model
 from eamodel.model.vectors import locate, map_distinct
@@ -21,7 +21,7 @@ def find_mentions(model: Model, identifiers: pd.Series) -> pd.DataFrame:
     `row` is a position in `identifiers`, `node` one in `model.elements`, and `matched_in` a field.
     `is_own` says that the element is known by the identifier, and does not merely refer to it.
     """
-    elements, tags = model.elements, element_tags(model)
+    elements, tags = model.elements, tags_with_ids(model)
     tags = tags.assign(node=locate(tags["owner_id"], elements["id"])).query("node >= 0")
     is_requirement = (elements["kind"] == "Requirement").to_numpy()
     texts = {field: elements[field] for field in ("name", "alias", "notes")}

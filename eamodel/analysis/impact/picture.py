@@ -38,8 +38,7 @@ def _everything(starts: pd.DataFrame, affected: pd.DataFrame) -> pd.DataFrame:
 def depth_highlight(starts: pd.DataFrame, affected: pd.DataFrame) -> Highlight:
     """Colours for stored diagrams, by depth."""
     rows = _everything(starts, affected)
-    guids, categories = rows["guid"].str.upper().tolist(), _categories(rows["depth"]).tolist()
-    return Highlight(dict(zip(guids, categories, strict=True)), _LEGEND)
+    return Highlight.of(rows["guid"], _categories(rows["depth"]), _LEGEND)
 
 
 class Route(NamedTuple):

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis.blocks import Table, Tone
+from eamodel.analysis.blocks import TYPE_LABELS, Table, Tone
 from eamodel.analysis.paths import describe_paths, relies_on_inference
+from eamodel.analysis.selection import tag_of
 from eamodel.analysis.walk import Network, Trail
 from eamodel.model.cache import derived, side_by_side
 from eamodel.model.model import Model
@@ -47,9 +48,7 @@ def element_details(model: Model, owner_tag: str) -> pd.DataFrame:
     return rows.assign(
         name=model.labels["label"],
         part_of=look_up(rows["parent_id"], model.labels, "label"),
-        owner=look_up(
-            rows["id"], model.tag_values(owner_tag).rename("owner").reset_index(), "owner"
-        ),
+        owner=tag_of(model, rows["id"], owner_tag),
         diagrams=look_up(rows.index.to_series(), names, "text"),
     )
 
@@ -181,7 +180,7 @@ def present(name: str, frame: pd.DataFrame) -> Table:
             frame,
             title="Affected elements",
             note="An arrow in a path points the way that the change travels.",
-            labels={"type": "EA type", "kind": "Type", "via_id": "Reached from ID"},
+            labels={**TYPE_LABELS, "via_id": "Reached from ID"},
             brief=("name", "kind", "owner", "depth", "path"),
             tones={"depth": DEPTH_TONES},
         )
@@ -206,7 +205,6 @@ def present(name: str, frame: pd.DataFrame) -> Table:
             tones={"depth": DEPTH_TONES},
         )
     if name == "starts":
-        labels = {"type": "EA type", "kind": "Type"}
         brief = ("name", "kind", "package", "owner")
-        return Table(name, frame, title="Starting points", labels=labels, brief=brief)
+        return Table(name, frame, title="Starting points", labels=TYPE_LABELS, brief=brief)
     return Table(name, frame)

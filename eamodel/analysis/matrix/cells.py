@@ -10,7 +10,12 @@ from eamodel.analysis.matrix.result import RelationshipMatrix
 from eamodel.analysis.matrix.saved import open_profile
 from eamodel.analysis.matrix.sides import Selection, resolve_side
 from eamodel.analysis.paths import describe_paths
-from eamodel.analysis.selection import Names, counted, relationship_names
+from eamodel.analysis.selection import (
+    Names,
+    counted,
+    element_rows,
+    relationship_names,
+)
 from eamodel.analysis.separate_walks import walk_each
 from eamodel.analysis.walk import Direction, Network, network, walk
 from eamodel.errors import InputError
@@ -165,13 +170,12 @@ def _hits(
 def _tables(
     model: Model, hits: pd.DataFrame, in_rows: Mask, in_columns: Mask
 ) -> dict[str, pd.DataFrame]:
-    elements = model.outline.assign(name=model.labels["label"])
+    elements = element_rows(model)
 
     def side(members: Mask, name: str) -> tuple[pd.DataFrame, Integers]:
         chosen = sorted_naturally(elements[members], "kind", "name", "package")
         places = locate(hits[name], chosen.index.to_series())
-        shown = chosen[["name", "type", "kind", "package", "id", "guid"]]
-        return shown.reset_index(drop=True), places
+        return chosen.reset_index(drop=True), places
 
     (rows, down), (columns, across) = side(in_rows, "row"), side(in_columns, "column")
     hits = hits.assign(row=down, column=across, cell=down * len(columns) + across)

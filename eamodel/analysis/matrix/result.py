@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis.blocks import Block, Matrix, Picture, Table, Tone
+from eamodel.analysis.blocks import TYPE_LABELS, Block, Matrix, Picture, Table, Tone
 from eamodel.analysis.result import Result
 from eamodel.model.packages import PATH_SEPARATOR
 from eamodel.model.vectors import locate, pick
@@ -67,7 +67,7 @@ class RelationshipMatrix(Result):
             note = "An arrow in a path points from a supplier to what depends on it."
             return Table(name, frame, note=note, brief=("row", "column", "depth", "path"))
         brief = [column for column in ("name", "kind", "package", "cells") if column in frame]
-        return Table(name, frame, labels={"type": "EA type", "kind": "Type"}, brief=brief)
+        return Table(name, frame, labels=TYPE_LABELS, brief=brief)
 
     def _grid(self, rows: pd.DataFrame, columns: pd.DataFrame) -> Matrix:
         distance = np.minimum(self.cells["depth"].to_numpy(), len(_DISTANCES)) - 1

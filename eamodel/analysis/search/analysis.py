@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.arguments import scope_path
-from eamodel.analysis.blocks import Chart, Picture, Table
+from eamodel.analysis.blocks import TYPE_LABELS, Chart, Picture, Table
 from eamodel.analysis.result import Result
 from eamodel.analysis.search.corpus import Corpus, diagram_corpus, element_corpus, glossary_corpus
 from eamodel.analysis.search.ranking import rank, split_terms
-from eamodel.analysis.selection import Names, has_type, listed
+from eamodel.analysis.selection import Names, element_rows, has_type, listed
 from eamodel.errors import InputError
 from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import Integers, Mask, concatenate, pick
@@ -46,7 +46,7 @@ class Search(Result):
         if name in ("glossary", "suggestions"):
             return Table(name, frame, brief=("term", "meaning", "suggestion"))
         brief = ("name", "kind", "notation", "package", "matched_in", "snippet")
-        return Table(name, frame, labels={"type": "EA type", "kind": "Type"}, brief=brief)
+        return Table(name, frame, labels=TYPE_LABELS, brief=brief)
 
 
 class _Terms(NamedTuple):
@@ -90,7 +90,7 @@ def search(
     terms = _Terms(*(split_terms(() if one is None else one) for one in (text, any_of, prefer)))
     if not terms.required:
         raise InputError("There is nothing to search for. Give at least one word.")
-    outline = model.outline.assign(name=model.labels["label"])
+    outline = model.outline
     wanted = np.ones(len(outline), dtype=bool)
     if types is not None:
         wanted &= has_type(model, types).to_numpy()
@@ -105,9 +105,7 @@ def search(
         wanted_diagrams &= model.diagrams["package_id"].isin(ids).to_numpy(dtype=bool)
     wanted_terms = np.full(len(model.glossary), not only_elements and package is None)
     corpora = element_corpus(model), diagram_corpus(model), glossary_corpus(model)
-    elements = _hits(
-        corpora[0], outline[["name", "type", "kind", "package", "id", "guid"]], wanted, terms
-    )
+    elements = _hits(corpora[0], element_rows(model), wanted, terms)
     diagrams = _hits(
         corpora[1],
         model.diagrams[["name", "type", "notation", "package", "id", "guid"]],

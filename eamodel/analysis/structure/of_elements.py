@@ -5,13 +5,9 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.cycles import Cycles
+from eamodel.analysis.selection import element_rows
 from eamodel.model.model import Model
 from eamodel.model.vectors import Integers, Mask, join_by, look_up
-
-
-def _described(model: Model, positions: Integers) -> pd.DataFrame:
-    rows = model.outline[["name", "type", "kind", "package", "id", "guid"]]
-    return rows.assign(name=model.labels["label"]).take(positions).reset_index(drop=True)
 
 
 def _distinct(starts: Integers, ends: Integers, size: int) -> tuple[Integers, Integers]:
@@ -24,7 +20,7 @@ def _cycles(model: Model, links: pd.DataFrame, in_scope: Mask) -> dict[str, pd.D
     inner = links.assign(cycle=cycles.number_of_edges).query("cycle > 0")
     inner = inner.drop_duplicates(["cycle", "relationship"]).sort_values("relationship")
     kinds = join_by(inner["cycle"], inner["relationship"], ", ")
-    described = _described(model, members["node"].to_numpy())
+    described = element_rows(model, members["node"].to_numpy())
     described.insert(0, "cycle", members["cycle"])
     return {
         "cycles": rows.assign(relationships=look_up(rows["cycle"], kinds, "text")),
@@ -92,7 +88,7 @@ def tables(model: Model, links: pd.DataFrame, in_scope: Mask, hubs: int) -> dict
 
     def ranked(rows: pd.DataFrame, by: str, limit: int | None = None) -> pd.DataFrame:
         rows = rows.sort_values([by, "dependents"], ascending=False, kind="stable")[:limit]
-        described = _described(model, rows.index.to_numpy()).join(rows.reset_index(drop=True))
+        described = element_rows(model, rows.index.to_numpy()).join(rows.reset_index(drop=True))
         return described[["name", "type", "kind", "package", *figures, "id", "guid"]]
 
     return {

@@ -9,6 +9,7 @@ import pandas as pd
 
 from eamodel.analysis.blocks import Table, Tone
 from eamodel.analysis.folding import name_keys
+from eamodel.analysis.selection import element_tags
 from eamodel.analysis.trace import steps
 from eamodel.analysis.trace.links import Tracer
 from eamodel.inputs.code.content import API_OPERATION, TABLE, Code
@@ -177,7 +178,7 @@ def _issue_keys(
 
     ids = nodes[["row"]].assign(owner=model.outline["id"].to_numpy()[nodes["node"]])
     files = places[["row"]].assign(owner=places["file"])
-    tags = model.tags[model.tags["owner_kind"] == "element"]
+    tags = element_tags(model)
     return pd.concat(
         [
             keys_in(tags["value"], tags["owner_id"], ids),

@@ -6,7 +6,13 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.arguments import scope_name, scope_path
-from eamodel.analysis.selection import Names, counted, in_package, relationship_names
+from eamodel.analysis.selection import (
+    Names,
+    counted,
+    element_rows,
+    in_package,
+    relationship_names,
+)
 from eamodel.analysis.trace import steps, tables
 from eamodel.analysis.trace.code_chain import COMPLETE
 from eamodel.analysis.trace.into_code import follow_into_code
@@ -62,7 +68,7 @@ def trace(
     tracer = Tracer(model, followed)
     in_scope = in_package(model, model.outline, package)["id"]
     nodes, links = _follow(tracer, route, nested, in_scope.index.to_numpy())
-    rows = tables.elements(model, nodes)
+    rows = element_rows(model, nodes)
     tests = tables.tests(model, rows["id"], links)
     rows = _judge(rows, route, links, tests)
     places, of_code = None, tuple[str, ...]()
@@ -73,7 +79,7 @@ def trace(
     rows = sorted_naturally(rows[rows["id"].isin(in_scope)], "name", "package").reset_index(
         drop=True
     )
-    unexplained = tables.elements(model, _unexplained(tracer, route))
+    unexplained = element_rows(model, _unexplained(tracer, route))
     unexplained = sorted_naturally(unexplained[unexplained["id"].isin(in_scope)], "package", "name")
     scope = scope_name(model, package)
     counts = {status: int((rows["status"] == status).sum()) for status in tables.STATUSES}

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from eamodel.analysis.blocks import Chart, Highlight, Picture, Table, Tone
+from eamodel.analysis.blocks import TYPE_LABELS, Chart, Highlight, Picture, Table, Tone
 from eamodel.analysis.result import Result
 from eamodel.analysis.trace.code_chain import CHAIN_TONES, present_code
 from eamodel.analysis.trace.tables import COVERED, FAILED, STATUSES, UNREALIZED, UNTESTED
@@ -19,24 +19,23 @@ _TONES: Mapping[Any, Tone] = {
     UNREALIZED: "warning",
 }
 _UNEXPLAINED = "no requirement"
-_TYPES = {"type": "EA type", "kind": "Type"}
 _LOOKS: Mapping[str, Mapping[str, Any]] = {
     "requirements": {
         "note": "A requirement with sub-requirements is as far as the weakest of them.",
-        "labels": {**_TYPES, "sub_requirements": "Sub-requirements"},
+        "labels": {**TYPE_LABELS, "sub_requirements": "Sub-requirements"},
         "brief": ("name", "status", "broken_at", "realized_by", "verified_by"),
         "tones": {"status": _TONES, "own_status": _TONES, "chain": CHAIN_TONES},
     },
     "by_package": {"title": "Coverage by package", "formats": {"coverage": "0%"}},
     "unexplained": {
         "title": "Elements without a requirement",
-        "labels": _TYPES,
+        "labels": TYPE_LABELS,
         "brief": ("name", "kind", "package"),
     },
     "links": {
         "title": "Trace links",
         "note": "Each link joins Via, which is nearer to the requirement, and Element.",
-        "labels": _TYPES,
+        "labels": TYPE_LABELS,
         "brief": ("requirement", "step", "element", "relationship", "via"),
     },
     "tests": {
@@ -89,8 +88,7 @@ class Trace(Result):
     def highlight(self) -> Highlight:
         """Colours requirements by status, and marks the elements that none explains."""
         rows = pd.concat([self.unexplained.assign(status=_UNEXPLAINED), self.requirements])
-        categories = dict(zip(rows["guid"].str.upper(), rows["status"], strict=True))
-        return Highlight(categories, {**_TONES, _UNEXPLAINED: "neutral"})
+        return Highlight.of(rows["guid"], rows["status"], {**_TONES, _UNEXPLAINED: "neutral"})
 
     def present(self, name: str, frame: pd.DataFrame) -> Table:
         """How one of the tables is shown."""

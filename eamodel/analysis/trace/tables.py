@@ -15,12 +15,6 @@ SUB_REQUIREMENT = "sub-requirement"
 _RESULTS = {"pass": "passed", "passed": "passed", "fail": "failed", "failed": "failed"}
 
 
-def elements(model: Model, nodes: Integers) -> pd.DataFrame:
-    """What and where some elements are."""
-    rows = model.outline.assign(name=model.labels["label"]).take(nodes)
-    return rows[["name", "type", "kind", "package", "id", "guid"]].reset_index(drop=True)
-
-
 def links(tracer: Tracer, found: pd.DataFrame) -> pd.DataFrame:
     """A row for each link of each requirement, from the links with their `step`."""
     model, net = tracer.model, tracer.net
