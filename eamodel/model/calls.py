@@ -45,7 +45,7 @@ def _messages(snapshot: Snapshot) -> pd.DataFrame:
     rows = read(
         snapshot,
         "t_connector",
-        where="Connector_Type IN ('Sequence', 'Collaboration')",
+        where=connectors.IS_MESSAGE,
         order="+Connector_ID",
         connector_id=integer("Connector_ID"),
         name=text("Name"),

@@ -7,12 +7,13 @@ from eamodel.model import features, kinds
 from eamodel.model.cache import derived
 from eamodel.model.reading import flag, integer, label, notes, read, reference, text
 from eamodel.model.text import guid_keys
-from eamodel.model.vectors import locate, look_up, map_distinct, pick
-from eamodel.model.xref import explode_guids, with_stereotypes
+from eamodel.model.vectors import join_by, locate, look_up, map_distinct, pick
+from eamodel.model.xref import explode_guids, references, with_stereotypes
 from eamodel.sources.snapshot import Snapshot
 
 _GUARDED = "Connector_Type IN ('StateFlow', 'ControlFlow', 'ObjectFlow', 'InterruptFlow')"
-_MESSAGE = "Connector_Type IN ('Sequence', 'Collaboration')"
+#: The SQL condition that a connector is a message.
+IS_MESSAGE = "Connector_Type IN ('Sequence', 'Collaboration')"
 
 TO_TARGET, TO_SOURCE = 1, 2
 _ARROWS = f"""CASE Direction
@@ -118,7 +119,7 @@ def connectors(snapshot: Snapshot) -> pd.DataFrame:
         guard=text(f"CASE WHEN {_GUARDED} THEN PDATA2 END"),
         effect=text("CASE WHEN Connector_Type = 'StateFlow' THEN PDATA3 END"),
         diagram_id=reference("DiagramID"),
-        message_order=reference(f"CASE WHEN {_MESSAGE} THEN SeqNo END"),
+        message_order=reference(f"CASE WHEN {IS_MESSAGE} THEN SeqNo END"),
         message_number=text("CASE WHEN Connector_Type = 'Collaboration' THEN PDATA4 END"),
         association_class_id=reference("CASE WHEN SubType = 'Class' THEN PDATA1 END"),
     )
@@ -140,3 +141,9 @@ def owning(snapshot: Snapshot, keys: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(
         {c: pick(rows[c], found, keys.index) for c in ("id", "source_id", "target_id")}
     )
+
+
+def carried(snapshot: Snapshot, guids: pd.Series) -> pd.Series:
+    """What connectors convey or are triggered by, as text that only serves to compare them."""
+    named = references(snapshot).sort_values("target")
+    return look_up(guid_keys(guids), join_by(named["owner"], named["target"]), "text")

@@ -9,7 +9,7 @@ from eamodel.errors import AmbiguousError, InputError
 from eamodel.model import features, references
 from eamodel.model.objects import Attribute, Feature, Operation
 from eamodel.model.row import positions_where
-from eamodel.model.text import GUID, guid_keys
+from eamodel.model.text import guid_keys
 
 if TYPE_CHECKING:
     from eamodel.model.model import Model
@@ -24,7 +24,7 @@ def find_feature(model: "Model", ref: object) -> Attribute | Operation:
     text = getattr(ref, "guid", ref)
     if not isinstance(text, str):
         raise InputError('Name a feature like "Customer.id", or give its GUID.')
-    if re.fullmatch(rf"\{{?{GUID}\}}?", text := text.strip()):
+    if references.GUID_REFERENCE.fullmatch(text := text.strip()):
         named = features.resolve_guids(model.snapshot, guid_keys(pd.Series([text]))).iloc[0]
         for kind, id_ in ((Attribute, named["attribute_id"]), (Operation, named["operation_id"])):
             if pd.notna(id_):

@@ -1,6 +1,7 @@
 """Attributes, operations and parameters, and the elements that are their types."""
 
 import re
+from typing import Any
 
 import pandas as pd
 
@@ -13,6 +14,17 @@ from eamodel.model.xref import with_stereotypes
 from eamodel.sources.snapshot import Snapshot
 
 _TYPE_PUNCTUATION = re.compile(r"[<>\[\](),*&?|]")
+_OF_ANY_FEATURE: dict[str, Any] = {
+    "guid": text("ea_guid"),
+    "element_id": reference("Object_ID"),
+    "name": text("Name"),
+    "alias": text("Style"),
+    "type": label("Type"),
+    "type_id": reference("Classifier"),
+    "notes": notes("Notes"),
+    "stereotype": text("Stereotype"),
+    "visibility": text("Scope"),
+}
 
 
 @derived
@@ -78,15 +90,7 @@ def attributes(snapshot: Snapshot) -> pd.DataFrame:
         "t_attribute",
         order="ifnull(Object_ID, 0), ifnull(Pos, 0), ID",
         id=integer("ID"),
-        guid=text("ea_guid"),
-        element_id=reference("Object_ID"),
-        name=text("Name"),
-        alias=text("Style"),
-        type=label("Type"),
-        type_id=reference("Classifier"),
-        notes=notes("Notes"),
-        stereotype=text("Stereotype"),
-        visibility=text("Scope"),
+        **_OF_ANY_FEATURE,
         lower=text("LowerBound"),
         upper=text("UpperBound"),
         default=text('"Default"'),
@@ -117,15 +121,7 @@ def operations(snapshot: Snapshot) -> pd.DataFrame:
         "t_operation",
         order="ifnull(Object_ID, 0), ifnull(Pos, 0), OperationID",
         id=integer("OperationID"),
-        guid=text("ea_guid"),
-        element_id=reference("Object_ID"),
-        name=text("Name"),
-        alias=text("Style"),
-        type=label("Type"),
-        type_id=reference("Classifier"),
-        notes=notes("Notes"),
-        stereotype=text("Stereotype"),
-        visibility=text("Scope"),
+        **_OF_ANY_FEATURE,
         position=integer("Pos"),
         is_static=flag("IsStatic"),
         is_abstract=flag("Abstract"),

@@ -50,7 +50,7 @@ def _signature(style: str) -> dict[str, str]:
 
 
 def _of_message(sql: str) -> str:
-    return f"CASE WHEN Connector_Type IN ('Sequence', 'Collaboration') THEN {sql} END"
+    return f"CASE WHEN {connectors.IS_MESSAGE} THEN {sql} END"
 
 
 def _of_attribute(column: str) -> str:

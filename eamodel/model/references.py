@@ -12,6 +12,7 @@ import pandas as pd
 from eamodel.errors import AmbiguousError, InputError, NotFoundError
 from eamodel.model import calls, diagrams, elements, packages
 from eamodel.model.cache import derived
+from eamodel.model.paths import MAX_OWNERS
 from eamodel.model.text import GUID, guid_keys, require_encodable
 from eamodel.model.vectors import Integers, look_up
 from eamodel.sources.snapshot import Snapshot
@@ -19,9 +20,8 @@ from eamodel.sources.snapshot import Snapshot
 Kind = Literal["element", "package", "diagram"]
 
 MAX_LISTED = 20
-_MAX_OWNERS = 50
 _SEPARATORS = r"\s*(?:::|[/\\.>])\s*"
-_GUID_REFERENCE = re.compile(rf"\{{?({GUID})\}}?")
+GUID_REFERENCE = re.compile(rf"\{{?({GUID})\}}?")
 
 
 @derived
@@ -64,7 +64,7 @@ def path_of(snapshot: Snapshot, kind: Kind, position: int, *, owners: bool = Tru
     labels, nodes = elements.labels(snapshot)["label"], elements.outline(snapshot)
     names = [labels.iat[position] if kind == "element" else rows["name"].iat[position]]
     owner_id, seen = rows["parent_id"].iat[position], {position} if kind == "element" else set()
-    while owners and pd.notna(owner_id) and len(seen) < _MAX_OWNERS:
+    while owners and pd.notna(owner_id) and len(seen) < MAX_OWNERS:
         owner = position_of(snapshot, "element", owner_id)
         if owner is None or owner in seen:
             break
@@ -130,7 +130,7 @@ def _by_code(snapshot: Snapshot, kind: Kind, text: str) -> Integers:
 def _tiers(snapshot: Snapshot, kind: Kind, text: str) -> Iterator[Integers]:
     """The rows that fit a text, from the surest way of fitting to the loosest."""
     rows = catalogue(snapshot, kind)
-    if guid := _GUID_REFERENCE.fullmatch(text.strip()):
+    if guid := GUID_REFERENCE.fullmatch(text.strip()):
         yield np.flatnonzero(_guid_keys(snapshot, kind) == guid[1].upper())
     for column in ("name", "alias"):
         yield np.flatnonzero(rows[column] == text)

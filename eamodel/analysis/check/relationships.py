@@ -4,10 +4,9 @@ import pandas as pd
 
 from eamodel.analysis.check.rule import flag, rule
 from eamodel.analysis.cycles import Cycles
-from eamodel.model import xref
+from eamodel.model import connectors
 from eamodel.model.model import Model
-from eamodel.model.text import guid_keys
-from eamodel.model.vectors import join_by, look_up
+from eamodel.model.vectors import look_up
 
 # These repeat on purpose, or say nothing about the model.
 _REPEATING = ("message", "reply", "note link")
@@ -33,12 +32,6 @@ def between_elements(model: Model) -> pd.DataFrame:
     return rows[rows["source_id"].isin(ids) & rows["target_id"].isin(ids)]
 
 
-def _references(model: Model, rows: pd.DataFrame) -> pd.Series:
-    """What connectors convey or are triggered by, as comparable text."""
-    named = xref.references(model.snapshot).sort_values("target")
-    return look_up(guid_keys(rows["guid"]), join_by(named["owner"], named["target"]), "text")
-
-
 @rule("warning")
 def duplicate_relationship(model: Model) -> pd.DataFrame:
     """Says the same as another relationship between the same two elements."""
@@ -53,7 +46,8 @@ def duplicate_relationship(model: Model) -> pd.DataFrame:
         keys[end] = rows[end].mask(is_turned, rows[start])
     keys = keys[keys.duplicated(["source_id", "target_id", "relationship"], keep=False)]
     rows = rows.loc[keys.index]
-    repeated = rows[keys.assign(references=_references(model, rows)).duplicated(keep=False)]
+    carried = connectors.carried(model.snapshot, rows["guid"])
+    repeated = rows[keys.assign(carried=carried).duplicated(keep=False)]
     message = "This relationship is in the model more than once. Keep one, and delete the others."
     return flag("connector", repeated, message)
 

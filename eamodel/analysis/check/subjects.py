@@ -12,7 +12,7 @@ from eamodel.model import features
 from eamodel.model.cache import derived
 from eamodel.model.model import Model
 from eamodel.model.objects import Identified
-from eamodel.model.packages import PATH_SEPARATOR
+from eamodel.model.paths import element_paths, join_paths
 from eamodel.model.text import guid_keys
 from eamodel.model.vectors import concatenate, frame_of, locate, look_up, pick
 
@@ -23,7 +23,6 @@ _SUBJECT = {
 }
 # A rule says these itself of what the model lacks, such as a class that is only in the code.
 _OWN_WORDS = ("name", "kind", "path")
-_MAX_OWNERS = 50
 
 
 def findings(model: Model, rules: Iterable[Rule]) -> pd.DataFrame:
@@ -100,27 +99,12 @@ def _completed(model: Model, rule: Rule, rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _join(start: pd.Series, end: pd.Series, separator: str = PATH_SEPARATOR) -> pd.Series:
-    return concatenate(start, separator, end).where(start != "", end)
-
-
 @derived
 def _elements(model: Model) -> pd.DataFrame:
-    """Every element as a subject. Its path leads through the elements that own it."""
-    rows, labels = model.outline, model.labels["label"]
-    parents = locate(rows["parent_id"], rows["id"])
-    nested = np.flatnonzero(parents >= 0)
-    tails, owners, done = pick(labels, nested, pd.Index(nested)), parents[nested], []
-    for _ in range(_MAX_OWNERS):
-        goes_on = (owners >= 0) & (owners != tails.index)
-        done.append(tails[~goes_on])
-        tails, owners = tails[goes_on], owners[goes_on]
-        if tails.empty:
-            break
-        tails, owners = _join(pick(labels, owners, tails.index), tails), parents[owners]
-    inside = pd.concat([labels[parents < 0], *done, tails]).sort_index()
+    """Every element as a subject."""
+    rows = model.outline
     return rows[["id", "kind", "package", "package_id"]].assign(
-        name=labels, path=_join(rows["package"], inside), element_id=rows["id"]
+        name=model.labels["label"], path=element_paths(model.snapshot), element_id=rows["id"]
     )
 
 
@@ -138,7 +122,7 @@ def _connectors(model: Model, ids: pd.Series) -> pd.DataFrame:
     return home.assign(
         name=name,
         kind=rows["relationship"],
-        path=_join(home["package"], name),
+        path=join_paths(home["package"], name),
         other_package_id=target["package_id"],
     )
 
@@ -152,7 +136,7 @@ def _members(model: Model, kind: str, ids: pd.Series) -> pd.DataFrame:
         frame = model.scenarios if kind == "scenario" else features.identities(model.snapshot, kind)
         rows = _rows_of(frame[["id", "name", "element_id"]], ids)
         owner = _rows_of(_elements(model), rows["element_id"])
-    name, path = (_join(owner[column], rows["name"], ".") for column in ("name", "path"))
+    name, path = (join_paths(owner[column], rows["name"], ".") for column in ("name", "path"))
     return owner.assign(name=name, path=path, kind=kind.capitalize())
 
 
@@ -169,7 +153,7 @@ def _subjects(model: Model, kind: str, ids: pd.Series) -> pd.DataFrame:
         return rows.assign(kind="Package", package=rows["path"], package_id=rows["id"])
     if kind == "diagram":
         rows = _rows_of(model.diagrams[["id", "name", "package", "package_id"]], ids)
-        return rows.assign(kind="Diagram", path=_join(rows["package"], rows["name"]))
+        return rows.assign(kind="Diagram", path=join_paths(rows["package"], rows["name"]))
     if kind in ("attribute", "operation", "parameter", "scenario"):
         return _members(model, kind, ids)
     return pd.DataFrame(index=ids.index)

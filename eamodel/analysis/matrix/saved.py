@@ -8,7 +8,6 @@ from eamodel.analysis.matrix.sides import Side, narrowed
 from eamodel.errors import AmbiguousError, InputError, NotFoundError
 from eamodel.model import connectors
 from eamodel.model.dependencies import relationship_name
-from eamodel.model.matrix_profiles import matrix_profiles
 from eamodel.model.model import Model
 from eamodel.model.references import comparable
 from eamodel.model.vectors import map_distinct
@@ -26,7 +25,7 @@ class Saved(NamedTuple):
 
 def open_profile(model: Model, name: str) -> Saved:
     """The profile of a name, in any case."""
-    profiles = matrix_profiles(model.snapshot)
+    profiles = model.matrix_profiles
     found = profiles[profiles["name"] == name]
     if found.empty:
         found = profiles[profiles["name"].map(comparable) == comparable(str(name))]
