@@ -6,6 +6,7 @@ import pandas as pd
 
 from eamodel.errors import InputError
 from eamodel.model.dependencies import RELATIONSHIPS, relationship_name
+from eamodel.model.kinds import bare_name
 from eamodel.model.model import Model, PackageRef
 from eamodel.model.references import near_misses
 from eamodel.model.vectors import Integers, look_up, map_distinct
@@ -55,7 +56,7 @@ def tag_of(model: Model, ids: pd.Series, tag: str) -> pd.Series:
 
 
 def _type_key(name: str) -> str:
-    return "".join(name.strip("«» ").rpartition("::")[2].casefold().split())
+    return "".join(bare_name(name).casefold().split())
 
 
 def has_type(model: Model, types: Names, *, only_stereotypes: bool = False) -> pd.Series:
@@ -72,9 +73,11 @@ def has_type(model: Model, types: Names, *, only_stereotypes: bool = False) -> p
     wanted = {_type_key(name): name for name in listed(types)}
     if not wanted:
         raise InputError("The list of types is empty. Name one, or leave the filter out.")
-    for key in sorted(wanted.keys() - set(map(_type_key, known))):
+    if unknown := wanted.keys() - set(map(_type_key, known)):
         what = "stereotype" if only_stereotypes else "type"
-        raise unknown_name(f"No element of {model.name} has the {what}", wanted[key], known)
+        raise unknown_name(
+            f"No element of {model.name} has the {what}", wanted[min(unknown)], known
+        )
     return map_distinct(
         lambda type_, kind, names: any(_type_key(name) in wanted for name in (type_, kind, *names)),
         rows["type"],

@@ -105,8 +105,8 @@ def read_cmdb(
     warnings: list[str] = []
     for sheet, at in _item_sheets(sheets, wanted, name, warnings):
         positions = _positions(sheet.rows[at], wanted)
-        for column in sorted(set(columns or ()) - positions.keys()):
-            raise _lacks(name, f'column "{(columns or {})[column]}"', sheet.rows[at])
+        if columns and (lacking := columns.keys() - positions.keys()):
+            raise _lacks(name, f'column "{columns[min(lacking)]}"', sheet.rows[at])
         items = list(_items(sheet, at, positions, name))
         named = [item for item in items if item["name"] or item["id"]]
         if nameless := [item["place"] for item in items if not item["name"] and not item["id"]]:
@@ -127,9 +127,9 @@ def read_cmdb(
 
 
 def _wanted_headers(columns: Mapping[str, str]) -> dict[str, list[str]]:
-    for column in sorted(columns.keys() - HEADERS.keys()):
+    if unknown := columns.keys() - HEADERS.keys():
         raise InputError(
-            f'There is no column "{column}" to set. Choose from: {", ".join(HEADERS)}.'
+            f'There is no column "{min(unknown)}" to set. Choose from: {", ".join(HEADERS)}.'
         )
     return {
         column: [

@@ -10,6 +10,7 @@ from typing import Any
 
 from eamodel.errors import InputError
 from eamodel.inputs.text import FilePath, read_text
+from eamodel.model.references import did_you_mean
 
 #: Keys that any object may have, and that mean nothing.
 REMARKS = ("comment", "_comment", "$schema")
@@ -18,7 +19,7 @@ REMARKS = ("comment", "_comment", "$schema")
 def one_of(word: str, known: Collection[str]) -> str:
     """What to say after a word that is not among the known ones."""
     close = difflib.get_close_matches(word.lower(), known, n=1)
-    return f'Did you mean "{close[0]}"?' if close else f"Choose from: {', '.join(known)}."
+    return did_you_mean(close).lstrip() or f"Choose from: {', '.join(known)}."
 
 
 @dataclass(frozen=True)

@@ -125,7 +125,7 @@ def dependencies(snapshot: Snapshot) -> pd.DataFrame:
 
 def relationship_name(spelling: str) -> str:
     """Our name for a relationship that is given in ours, as EA's type or as a stereotype."""
-    spelling = spelling.strip("«» ").rpartition("::")[2]
+    spelling = kinds.bare_name(spelling)
     return kinds.relationship(spelling.replace("_", " "), "", (spelling,), 0, is_reply=False)
 
 

@@ -62,6 +62,11 @@ _USE_CASE_SUBTYPES = {"includes": "include", "extends": "extend"}
 _COMPOSITE = 2
 
 
+def bare_name(spelling: str) -> str:
+    """A type or stereotype as a user spells it, without guillemets and profile: «UML::table»."""
+    return spelling.strip("«» ").rpartition("::")[2]
+
+
 def archimate_concept(stereotypes: tuple[str, ...]) -> str:
     """The ArchiMate 3 name behind an `ArchiMate_` stereotype, or ""."""
     for stereotype in stereotypes:

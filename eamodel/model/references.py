@@ -3,7 +3,7 @@
 import numbers
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -205,8 +205,13 @@ def ambiguous(
 def not_found(opening: str, reference: object, names: pd.Series) -> NotFoundError:
     """The error for a reference that fits none of some names."""
     near = near_misses(reference, names) if isinstance(reference, str) else []
-    hint = " Did you mean " + " or ".join(f'"{name}"' for name in near) + "?" if near else ""
-    return NotFoundError(f'{opening} "{reference}".{hint}', near)
+    return NotFoundError(f'{opening} "{reference}".{did_you_mean(near)}', near)
+
+
+def did_you_mean(names: Sequence[str]) -> str:
+    """The question that ends a message, after its space, or "" if nothing is near."""
+    quoted = " or ".join(f'"{name}"' for name in names)
+    return f" Did you mean {quoted}?" if names else ""
 
 
 def near_misses(text: str, names: pd.Series, limit: int = 5) -> list[str]:

@@ -76,6 +76,13 @@ def join_by(keys: pd.Series, texts: pd.Series, separator: str = "; ") -> pd.Data
     return pd.DataFrame({"id": distinct, "text": pd.Series(joined, dtype="str")})
 
 
+def join_first(keys: pd.Series, texts: pd.Series, limit: int) -> pd.DataFrame:
+    """`join_by` for the first texts of each key, followed by "…" where it has more."""
+    number = keys.groupby(keys).cumcount()
+    is_shown = number <= limit
+    return join_by(keys[is_shown], texts.mask(number == limit, "…")[is_shown])
+
+
 def concatenate(*parts: pd.Series | str) -> pd.Series:
     """Join text columns and fixed texts row by row, in one pass."""
     index = next(part.index for part in parts if isinstance(part, pd.Series))

@@ -129,7 +129,7 @@ def _diagnose(head: bytes) -> str:
         return "is empty. Copy or download it again."
     if _SQLITE.startswith(head) or jet.SIGNATURE.startswith(head):
         return "is damaged or cut short. Copy or download it again."
-    text = head.removeprefix(b"\xef\xbb\xbf").lstrip()
+    text = head.removeprefix(codecs.BOM_UTF8).lstrip()
     for openings, advice in _NOT_MODELS.items():
         if text.startswith(openings):
             return advice

@@ -24,7 +24,7 @@ from eamodel.inputs.rules import (
 from eamodel.model.cache import derived
 from eamodel.model.kinds import relationship_of_type
 from eamodel.model.model import Model
-from eamodel.model.references import comparable, near_misses
+from eamodel.model.references import comparable, did_you_mean, near_misses
 from eamodel.model.vectors import look_up, map_distinct
 
 Entry = TypeVar("Entry", bound=TeamRule)
@@ -166,7 +166,7 @@ def idle_rules(model: Model, rules: Rules) -> Iterator[str]:
 
     def warning(what: str, selector: str, rows: pd.DataFrame) -> str:
         known = pd.concat([rows["type"], rows["stereotype"]])
-        hint = "".join(f' Did you mean "{x}"?' for x in near_misses(selector.strip("«»"), known, 1))
+        hint = did_you_mean(near_misses(selector.strip("«»"), known, 1))
         return f'The rules name "{selector}", but no {what} has that type or stereotype.{hint}'
 
     on_elements: list[OnElements] = [*rules.naming, *rules.required_tags]

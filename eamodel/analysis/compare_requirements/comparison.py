@@ -27,7 +27,7 @@ from eamodel.inputs.identifiers import is_distinctive, tidy
 from eamodel.inputs.requirements.reader import describe_doubts
 from eamodel.inputs.tables import text_columns
 from eamodel.model.model import Model, PackageRef, require_model
-from eamodel.model.vectors import join_by, look_up, pick
+from eamodel.model.vectors import join_by, join_first, look_up, pick
 
 MAX_CANDIDATES = 3
 _MAX_NAMED = 10
@@ -184,15 +184,14 @@ def _statuses(
         candidates["name"] + " (" + candidates["score"].map("{:.2f}".format).astype("str") + ")"
     )
     similar = look_up(rows, join_by(candidates["row"], scored), "text")
-    number = matches.groupby("row").cumcount()
-    names = matches["name"].mask(number == _MAX_NAMED, "…")[number <= _MAX_NAMED]
+    names = join_first(matches["row"], matches["name"], _MAX_NAMED)
     return pd.DataFrame(
         {
             "requirement": document["id"],
             "status": pd.Series(status, dtype="str"),
             "title": document["title"],
             "text": document["text"],
-            "elements": look_up(rows, join_by(matches["row"][names.index], names), "text"),
+            "elements": look_up(rows, names, "text"),
             "matched_in": look_up(rows, leading, "matched_in", key="row"),
             "detail": look_up(rows, leading, "difference", key="row").mask(
                 similar != "", "similar: " + similar

@@ -88,11 +88,10 @@ def tables(model: Model, links: pd.DataFrame, folders: Folders) -> dict[str, pd.
         guid=packages["guid"],
     ).take(np.argsort(-total.to_numpy(), kind="stable"))
     is_listed = folders.in_scope & ((total > 0) | (coupling["elements"].sort_index() > 0))
+    package_cycles, _ = cycles.tables(short_names(packages["path"].tolist()), folders.in_scope)
     ends = {"dependent": cells["source"].to_numpy(), "supplier": cells["target"].to_numpy()}
     return {
-        "package_cycles": cycles.tables(short_names(packages["path"].tolist()), folders.in_scope)[
-            0
-        ],
+        "package_cycles": package_cycles,
         "coupling": coupling[is_listed[coupling.index]].reset_index(drop=True),
         "package_dependencies": pd.DataFrame(
             {

@@ -16,7 +16,7 @@ from eamodel.inputs.code.content import API_OPERATION, TABLE, Code
 from eamodel.inputs.identifiers import Finder, family
 from eamodel.inputs.text import require_read
 from eamodel.model.model import Model
-from eamodel.model.vectors import frame_of, join_by, locate, look_up, pick
+from eamodel.model.vectors import frame_of, join_first, locate, look_up, pick
 
 NOT_IN_MODEL, NO_CODE, NO_TESTS, COMPLETE = "not in the model", "no code", "no tests", "complete"
 #: The values of `chain`, the least advanced first.
@@ -203,6 +203,4 @@ def _with_locations(places: pd.DataFrame) -> pd.DataFrame:
 
 def _listed(rows: pd.Series, items: pd.DataFrame) -> pd.Series:
     """Each row's `text`s in one cell, which ends in "…" if there are too many."""
-    number = items.groupby("row").cumcount()
-    items = items.assign(text=items["text"].mask(number == MAX_LISTED, "…"))[number <= MAX_LISTED]
-    return look_up(rows, join_by(items["row"], items["text"]), "text")
+    return look_up(rows, join_first(items["row"], items["text"], MAX_LISTED), "text")

@@ -25,6 +25,7 @@ _UNDOING_PART = re.compile(r"^--\s*(?:\+goose\s+down|\+migrate\s+down|migrate:do
 _MIGRATION = re.compile(r"(?:^|/)[Vv]?\d")
 _CONSTRAINTS = frozenset({"CONSTRAINT", "PRIMARY", "FOREIGN", "UNIQUE", "CHECK", "LIKE", "DEFAULT"})
 _INDEXES = frozenset({"KEY", "INDEX", "FULLTEXT", "SPATIAL", "EXCLUDE", "PERIOD", "PARTITION"})
+_ACTIONS = frozenset({"ADD", "DROP", "RENAME", "CHANGE", "ALTER", "MODIFY"})
 _FILLERS = frozenset({"COLUMN", "IF", "NOT", "EXISTS", "WITH", "NOCHECK"})
 _NEXT_STATEMENT = frozenset({";", "GO", "CREATE", "INSERT", "SELECT"})
 
@@ -70,14 +71,7 @@ class Schema:
             words = [word for word in clause if word.upper() not in _FILLERS]
             if words[:1] and words[0].upper() == "CHECK":
                 words = words[1:]
-            if words[:1] and words[0].upper() in (
-                "ADD",
-                "DROP",
-                "RENAME",
-                "CHANGE",
-                "ALTER",
-                "MODIFY",
-            ):
+            if words[:1] and words[0].upper() in _ACTIONS:
                 action, words = words[0].upper(), words[1:]
             names = [_unquoted(word) for word in words if word.upper() not in ("TO", "AS")]
             parts = _clauses(iter(words[1:])) if words[:1] == ["("] else [words]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from eamodel.errors import InputError
+from eamodel.inputs.folders import LINK_PROBLEM, is_link, listing_problem
 from eamodel.inputs.text import read_text
 
 Report = Callable[[Path, str], None]
@@ -100,7 +101,7 @@ def source_files(
             with os.scandir(folder) as listing:
                 entries = [(entry, os.path.isdir(entry)) for entry in listing]  # noqa: PTH112
         except OSError as error:
-            report(folder, f"The folder cannot be read: {error.strerror}.")
+            report(folder, listing_problem(error))
             continue
         if folder != root and any(entry.name == "pyvenv.cfg" for entry, _ in entries):
             continue
@@ -111,9 +112,8 @@ def source_files(
             path = folder / entry.name
             if _is_ignored(path, ignores, is_folder=is_folder):
                 continue
-            # A junction on Windows is no symbolic link, but resolves like one.
-            if entry.is_symlink() or (is_folder and path.resolve() != path):
-                report(path, "It is a link, and links are not followed.")
+            if is_link(entry, is_folder=is_folder):
+                report(path, LINK_PROBLEM)
             elif is_folder:
                 waiting.append((path, ignores))
             else:
