@@ -123,3 +123,19 @@ def test_the_command_describes_a_package(tmp_path, capsys):
     assert main(["describe", "--sample", *arguments]) == 0
     assert f"Wrote {path}" in capsys.readouterr().out
     assert ("Our domain" in text_of(path), pictures_in(path)) == (True, 0)
+
+
+def test_the_tags_of_attributes_stand_under_their_element(b, built):
+    order = b.element("Order")
+    b.tag(b.attribute(order, "total", "Money"), "Personal data", "No", kind="attribute")
+    b.tag(order, "Owner", "Sales")
+    assert ea.describe(built(b)).tags[["element", "feature", "name"]].to_numpy().tolist() == [
+        ["Order", "", "Owner"],
+        ["Order", "total", "Personal data"],
+    ]
+
+
+def test_a_path_in_place_of_a_model_is_explained():
+    for job in (ea.describe, lambda model: ea.export(model, "x.csv")):
+        with pytest.raises(ea.InputError, match="Load it first"):
+            job("shop.qea")

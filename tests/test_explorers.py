@@ -1,4 +1,6 @@
+import io
 import shutil
+import zipfile
 from types import SimpleNamespace
 
 import openpyxl
@@ -391,3 +393,50 @@ def test_every_view_opens_and_every_tab_exports(name, shop, next_shop, real):
         assert isinstance(again, type(tab.result) | pd.DataFrame)
         if name == "sample":
             assert len(openpyxl.load_workbook(tab.export()).sheetnames) > 1
+
+
+def test_a_card_has_multiplicities_roles_and_the_notes_of_a_scenario(b, built):
+    order = b.element("Order")
+    b.attribute(order, "lines", "Line", LowerBound="0", UpperBound="*")
+    b.connect(order, b.element("Customer"), "Association", DestRole="buyer", DestCard="1")
+    b.scenario(order, "Buy", [("actor", "Choose")])
+    b.rows["t_objectscenarios"][-1]["Notes"] = "Only in office hours."
+    card = text(Browser(built(b), "Order").card)
+    for words_ in ("Line [0..*]", "association: buyer 1", "Only in office hours."):
+        assert words_ in card
+
+
+def test_a_card_shows_the_linked_document_that_a_search_finds(b, built):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("str.dat", r"{\rtf1 Refunds take a week.}")
+    row = {"DocID": "1", "DocType": "ModelDocument", "BinContent": content.getvalue()}
+    b.add("t_document", ElementID=b.element("Order").guid, **row)
+    assert "Refunds take a week." in text(Browser(built(b), "Order").card)
+
+
+def test_a_packages_card_has_its_tags_and_relationships_and_exports_tidily(b, built):
+    sales = b.package("Sales")
+    b.element("Order", package=sales)
+    b.tag(b.twins[sales.id], "Owner", "Team Blue")
+    b.connect(b.twins[sales.id], b.twins[b.package("Billing").id], "Dependency")
+    browser = Browser(built(b), "Sales")
+    assert "Team Blue" in text(browser.card)
+    heads = next(openpyxl.load_workbook(browser.export())["Elements"].values)
+    assert heads == ("Name", "Type", "Status", "Alias", "Description", "ID", "GUID")
+    click(browser.card, "Billing")
+    assert browser.selected.name == "Billing"
+
+
+def test_the_line_of_python_names_an_attribute(shop):
+    explorer = ImpactExplorer(shop, "Customer.id")
+    assert explorer.code == 'ea.impact(model, model.feature("Customer.id"))'
+
+
+def test_an_export_says_when_it_holds_more_than_the_screen(chain):
+    explorer = ImpactExplorer(chain, "A")
+    explorer.view.value = "affected"
+    for typed, is_told in (("", False), ("dependency", True)):
+        explorer.table.filter.value = typed
+        explorer.export_button.click()
+        assert ("filtered out" in explorer.message) == is_told

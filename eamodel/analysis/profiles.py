@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from eamodel.analysis import details
 from eamodel.analysis.blocks import Block, Facts, Table, Text, heading
-from eamodel.model.objects import Connector, Element, Package, Scenario
+from eamodel.analysis.details import COLUMNS, LABELS
+from eamodel.model.objects import Connector, Element, Feature, Package, Scenario
 from eamodel.model.row import Column, Row
-from eamodel.model.vectors import look_up
+
+_ELEMENTS = ("name", "kind", "status", "alias", "notes", "id", "guid")
+_DIAGRAMS = ("name", "notation", "package", "notes", "id", "guid")
 
 
 class Profile(NamedTuple):
@@ -52,50 +56,62 @@ def _element(element: Element) -> Iterator[Block]:
         "modified",
         "guid",
     )
-    yield Table("tags", element.tags.to_frame().query("value != ''"))
-    attributes = element.attributes.to_frame()
-    yield Table("attributes", attributes[["name", "type", "default", "notes"]])
+    model = element.model
+    yield _tags(element)
+    yield _table("attributes", details.attributes(element.attributes.to_frame()))
     operations = [(operation.signature, operation.notes) for operation in element.operations]
-    yield Table("operations", pd.DataFrame(operations, columns=["operation", "notes"]))
     yield Table(
-        "relationships", relationships(element), brief=("relationship", "end", "element", "name")
+        "operations", pd.DataFrame(operations, columns=["operation", "notes"]), labels=LABELS
     )
+    yield _relationships(element)
     yield from map(_scenario, element.scenarios)
-    yield Table("constraints", element.constraints[["type", "text", "notes"]])
-    yield Table("responsibilities", element.responsibilities[["name", "status", "notes"]])
-    yield Table("tests", element.tests[["name", "level", "status", "last_run"]])
-    yield Table("diagrams", element.diagrams.to_frame(), brief=("name", "notation", "package"))
+    if len(constraints := element.constraints):
+        yield _table("constraints", details.constraints(model, constraints))
+    yield _table("responsibilities", element.responsibilities)
+    yield _table("tests", element.tests)
+    documents = model.documents
+    documents = documents[documents["element_id"].isin([element.id]) & (documents["text"] != "")]
+    yield Table("documents", documents[["text"]], "Linked document")
+    yield _table("diagrams", element.diagrams.to_frame(), _DIAGRAMS, brief=3)
 
 
-def relationships(element: Element) -> pd.DataFrame:
-    """An element's connectors, each with the `element` at its other end ("to" or "from" it)."""
-    rows = element.connectors.to_frame().query("relationship != 'note link'")
-    is_outgoing = rows["source_id"].isin([element.id])
-    other = rows["target_id"].where(is_outgoing, rows["source_id"])
-    return pd.DataFrame(
-        {
-            "relationship": rows["relationship"],
-            "end": is_outgoing.map({True: "to", False: "from"}),
-            "element": look_up(other, element.model.labels, "label").replace("", "(missing)"),
-            "name": rows["name"],
-            "element_id": other,
-        }
-    ).reset_index(drop=True)
+def _table(
+    name: str, rows: pd.DataFrame, columns: tuple[str, ...] = (), *, brief: int | None = None
+) -> Table:
+    """Some columns of a frame, of which a card shows the first few."""
+    columns = columns or COLUMNS[name]
+    return Table(name, rows[list(columns)], labels=LABELS, brief=columns[:brief])
+
+
+def _tags(subject: Element | Package | Feature | Connector) -> Table:
+    rows = subject.tags.to_frame()
+    return Table("tags", rows[rows["value"] != ""])
+
+
+def _relationships(element: Element) -> Table:
+    rows = element.connectors.to_frame()
+    rows = rows[rows["relationship"] != "note link"]
+    views = details.relationships(element.model, rows, rows["source_id"].isin([element.id]))
+    return _table("relationships", views, (*COLUMNS["relationships"], "other_id"), brief=6)
 
 
 def _scenario(scenario: Scenario) -> Table:
-    place = f" at {scenario.branches_at}" if scenario.branches_at else ""
-    steps = scenario.steps.to_frame()[["number", "actor", "text", "branches"]]
+    title = details.scenario_title(
+        scenario.type, scenario.name, scenario.branches_at, scenario.rejoins_at
+    )
+    steps = scenario.steps.to_frame()[list(COLUMNS["steps"])]
     if steps.empty:
-        steps = pd.DataFrame({"text": [scenario.notes]})
-    title = f"{scenario.type}{place}: {scenario.name}"
-    return Table("steps", steps, title=title, labels={"number": "Step", "actor": "Who"})
+        return Table("steps", pd.DataFrame({"text": [scenario.notes]}), title)
+    return Table("steps", steps, title, note=scenario.notes, labels=LABELS)
 
 
 def _package(package: Package) -> Iterator[Block]:
-    yield Table("packages", package.packages.to_frame(), brief=("name", "notes"))
-    yield Table("elements", package.elements.to_frame(), brief=("name", "kind", "status"))
-    yield Table("diagrams", package.diagrams.to_frame(), brief=("name", "notation"))
+    yield _tags(package)
+    yield _table("packages", package.packages.to_frame(), ("name", "notes", "id", "guid"), brief=2)
+    yield _table("elements", package.elements.to_frame(), _ELEMENTS, brief=3)
+    yield _table("diagrams", package.diagrams.to_frame(), _DIAGRAMS, brief=2)
+    if package.element:
+        yield _relationships(package.element)
 
 
 def _other(subject: Row) -> Iterator[Block]:
@@ -107,5 +123,5 @@ def _other(subject: Row) -> Iterator[Block]:
     )
     if isinstance(subject, Scenario):
         yield _scenario(subject)
-    if isinstance(subject, Connector):
-        yield Table("tags", subject.tags.to_frame().query("value != ''"))
+    if isinstance(subject, Connector | Feature):
+        yield _tags(subject)

@@ -113,6 +113,10 @@ class AnalysisTab(Tab):
         table: Table = self.result.present(name, self.result.tables[name])
         return table
 
+    def _is_filtered(self) -> bool:
+        is_table = self.table.layout.display != "none"
+        return is_table and len(self.table.rows) < len(self.result.tables[self.view.value])
+
     def _if_empty(self) -> str:
         return "There are no rows."
 

@@ -1,5 +1,6 @@
 """The impact explorer."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +9,7 @@ import ipywidgets as w
 from eamodel.analysis.impact import impact
 from eamodel.analysis.selection import Names, counted, relationship_names
 from eamodel.analysis.walk import Direction
+from eamodel.errors import EAModelError
 from eamodel.model.model import Model
 from eamodel.model.objects import Element, Feature, Package
 from eamodel.widgets.analysis_tab import AnalysisTab
@@ -88,7 +90,7 @@ class ImpactExplorer(AnalysisTab):
         if start is None:
             return "Type the name of the element or package that changes."
         if isinstance(start, Feature):
-            start = Call(Model.feature, self._given_model, start.guid)
+            start = Call(Model.feature, self._given_model, _feature_reference(start))
         elif isinstance(start, Package):
             start = look_up_call(self._given_model, start)
         else:
@@ -166,3 +168,12 @@ class ImpactExplorer(AnalysisTab):
             table = self._presented("affected")
             rows = table.frame[table.frame["package"] == package]
             self.table.show(replace(table, frame=rows, note=f"Only those in {package}."))
+
+
+def _feature_reference(feature: Feature) -> str:
+    """Such as "Order.total", unless that could mean another one."""
+    if feature.element:
+        with suppress(EAModelError):
+            if feature.model.feature(name := f"{feature.element.name}.{feature.name}") == feature:
+                return name
+    return feature.guid

@@ -71,7 +71,11 @@ class Tab(w.Box):
 
     def _save(self) -> None:
         path = self.export().resolve()
-        self._tell(f"Saved {path.name} in {path.parent}")
+        whole = " It also holds the rows that are filtered out here." * self._is_filtered()
+        self._tell(f"Saved {path.name} in {path.parent}.{whole}")
+
+    def _is_filtered(self) -> bool:
+        return False
 
     def _lay_out(self, *panes: w.Widget) -> None:
         footer = box("ea-footer", self._code_line, self.export_button)

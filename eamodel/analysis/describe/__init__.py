@@ -7,9 +7,10 @@ import pandas as pd
 
 from eamodel.analysis.blocks import Block, Picture, Table
 from eamodel.analysis.describe import chapters, tables
+from eamodel.analysis.details import LABELS
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import Names, counted, listed
-from eamodel.model.model import Model, PackageRef
+from eamodel.model.model import Model, PackageRef, require_model
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -20,6 +21,8 @@ class Description(Result):
     ----------
     elements
         All but notes and other drawing aids. A nested element follows its `parent`.
+    tags
+        Those with a value. `feature` names the attribute or operation, if a tag is on one.
     relationships
         The connectors with at least one end among the elements and packages.
     scenarios
@@ -65,7 +68,7 @@ class Description(Result):
     def present(self, name: str, frame: pd.DataFrame) -> Table:
         """How one of the tables is shown."""
         brief = ("name", "kind", "package", "status") if name == "elements" else ()
-        return Table(name, frame, brief=brief, labels=chapters.LABELS)
+        return Table(name, frame, brief=brief, labels=LABELS)
 
 
 def describe(
@@ -93,6 +96,7 @@ def describe(
     >>> "Order" in set(ea.describe(ea.sample(), package="Domain").table["name"])
     True
     """
+    require_model(model)
     types = None if types is None else listed(types)
     frames = tables.build(model, package, types)
     path = None if package is None else model.package(package).path

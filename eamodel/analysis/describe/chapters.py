@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis import details
 from eamodel.analysis.blocks import (
     Block,
     DiagramView,
@@ -19,21 +20,9 @@ from eamodel.analysis.blocks import (
     Text,
     heading,
 )
+from eamodel.analysis.details import COLUMNS, LABELS
 from eamodel.model.model import Model
 from eamodel.model.vectors import as_objects, look_up
-
-LABELS = {
-    "number": "Step",
-    "actor": "Who",
-    "notes": "Description",
-    "kind": "Type",
-    "classifier": "Instance of",
-    "parent": "Part of",
-    "end": "Direction",
-    "other": "Element",
-    "role": "Its role",
-    "diagram": "Shown on",
-}
 
 Record = dict[str, Any]
 
@@ -42,13 +31,13 @@ _FACTS = {
     for name in ("kind", "classifier", "parent", "alias", "status", "priority", "keywords", "guid")
 }
 _COLUMNS = {
-    "attributes": ("name", "type", "multiplicity", "default", "notes"),
+    "attributes": COLUMNS["attributes"],
     "operations": ("name", "parameters", "returns", "notes"),
-    "tags": ("name", "value"),
-    "constraints": ("feature", "type", "text", "notes"),
-    "responsibilities": ("name", "status", "notes"),
-    "tests": ("name", "level", "status", "last_run"),
-    "relationships": ("relationship", "end", "other", "name", "role", "multiplicity", "notes"),
+    "tags": ("feature", "name", "value"),
+    **{
+        name: COLUMNS[name]
+        for name in ("constraints", "responsibilities", "tests", "relationships")
+    },
     "shown_on": ("diagram",),
 }
 _LINKED = {"attributes": "type", "relationships": "other", "shown_on": "diagram"}
@@ -91,7 +80,7 @@ def _index(*names: str) -> pd.Index:
     return pd.Index(names, dtype=object)
 
 
-def _from_each_end(relationships: pd.DataFrame) -> pd.DataFrame:
+def _from_each_end(model: Model, relationships: pd.DataFrame) -> pd.DataFrame:
     """Each relationship as its two ends see it. One to the element itself is listed once.
 
     Sequence diagrams repeat their messages, and add replies. Those are left to the diagrams.
@@ -102,22 +91,13 @@ def _from_each_end(relationships: pd.DataFrame) -> pd.DataFrame:
     kinds = relationships["relationship"]
     relationships = relationships[(kinds != "reply") & ~(is_repeat & (kinds == "message"))]
     is_loop = relationships["source_id"].eq(relationships["target_id"]).fillna(False)
-    views = (
-        rows.assign(
-            element_id=rows[f"{near}_id"],
-            end=word,
-            other=rows[far],
-            key=_keys("element", rows[f"{far}_id"]),
-            role=rows[f"{far}_role"],
-            multiplicity=rows[f"{far}_multiplicity"],
-            name=(rows["name"] + (" [" + rows["guard"] + "]").where(rows["guard"] != "", "")),
-        )[["element_id", "key", *_COLUMNS["relationships"]]]
-        for rows, near, word, far in (
-            (relationships, "source", "to", "target"),
-            (relationships[~is_loop], "target", "from", "source"),
-        )
-    )
-    return pd.concat(views).sort_values("relationship", kind="stable")
+    sides = [relationships.assign(is_out=True), relationships[~is_loop].assign(is_out=False)]
+    rows = pd.concat(sides, ignore_index=True)
+    views = details.relationships(model, rows, rows["is_out"])
+    return views.assign(
+        element_id=rows["source_id"].where(rows["is_out"], rows["target_id"]),
+        key=_keys("element", views["other_id"]),
+    ).sort_values("relationship", kind="stable")
 
 
 def _shown_on(model: Model) -> pd.DataFrame:
@@ -134,14 +114,14 @@ class Chapters:
     def __init__(self, model: Model, tables: Mapping[str, pd.DataFrame], *, draws: bool) -> None:
         self._model, self._tables, self._draws = model, tables, draws
         attributes = tables["attributes"]
-        details = {
+        listed = {
             **tables,
             "attributes": attributes.assign(key=_keys("element", attributes["type_id"])),
-            "relationships": _from_each_end(tables["relationships"]),
+            "relationships": _from_each_end(model, tables["relationships"]),
             "shown_on": _shown_on(model),
         }
         self._details = {
-            name: _grouped(details[name], "element_id")
+            name: _grouped(listed[name], "element_id")
             for name in (*_COLUMNS, "scenarios", "documents")
         }
 
@@ -220,12 +200,11 @@ def _notes(record: Record) -> list[Text]:
 
 def _scenario(steps: list[Record]) -> Iterator[Block]:
     first = steps[0]
-    places = (("at", first["branches_at"]), ("rejoins at", first["rejoins_at"]))
-    place = ", ".join(f"{word} {step}" for word, step in places if step)
-    name = ": ".join(filter(None, dict.fromkeys([first["type"], first["scenario"]])))
-    title = f"{name} ({place})" if place else name
+    title = details.scenario_title(
+        first["type"], first["scenario"], first["branches_at"], first["rejoins_at"]
+    )
     if first["number"] is None:
         yield from _table("steps", [{"notes": first["notes"] or "No steps."}], ("notes",), title)
     else:
-        yield from _table("steps", steps, ("number", "actor", "text", "branches"), title)
+        yield from _table("steps", steps, COLUMNS["steps"], title)
         yield from _notes(first)

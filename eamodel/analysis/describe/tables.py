@@ -5,8 +5,11 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis import details
+from eamodel.analysis.details import COLUMNS
 from eamodel.analysis.selection import Names, has_type, in_package, is_substantial
 from eamodel.model.model import Model, PackageRef
+from eamodel.model.natural_order import natural_key, sorted_naturally
 from eamodel.model.vectors import join_by, locate, look_up, map_distinct
 
 _ELEMENT = [
@@ -40,7 +43,6 @@ def build(model: Model, package: PackageRef | None, types: Names | None) -> dict
         rows = rows.assign(element=_label(model, rows["element_id"]))
         return rows[["element", *columns, "element_id"]].reset_index(drop=True)
 
-    tags = model.tags.query("owner_kind == 'element' and value != ''")
     documents = model.documents.query("type == 'ModelDocument'")
     return {
         "elements": elements.assign(
@@ -69,21 +71,23 @@ def build(model: Model, package: PackageRef | None, types: Names | None) -> dict
             ["name", "notation", "package", "elements", "notes", "id", "guid", "package_id"]
         ],
         "attributes": of_elements(
-            _attributes(model), "name", "type", "multiplicity", "default", "notes", "type_id"
+            details.attributes(model.attributes), *COLUMNS["attributes"], "type_id"
         ),
         "operations": of_elements(_operations(model), "name", "parameters", "returns", "notes"),
-        "tags": of_elements(tags.rename(columns={"owner_id": "element_id"}), "name", "value"),
+        "tags": of_elements(_tags(model), "feature", "name", "value"),
         "relationships": _relationships(model, owners),
         "scenarios": of_elements(
             _steps(model),
-            *("scenario", "type", "branches_at", "rejoins_at", "number", "actor", "text"),
-            *("branches", "notes", "is_readable", "scenario_id"),
+            *("scenario", "type", "branches_at", "rejoins_at", *COLUMNS["steps"]),
+            *("notes", "is_readable", "scenario_id"),
         ),
-        "constraints": of_elements(_constraints(model), "feature", "type", "text", "notes"),
-        "responsibilities": of_elements(model.responsibilities, "name", "status", "notes"),
-        "tests": of_elements(model.tests, "name", "level", "status", "last_run"),
+        "constraints": of_elements(
+            details.constraints(model, model.constraints), *COLUMNS["constraints"]
+        ),
+        "responsibilities": of_elements(model.responsibilities, *COLUMNS["responsibilities"]),
+        "tests": of_elements(model.tests, *COLUMNS["tests"]),
         "documents": of_elements(documents, "name", "text", "is_readable"),
-        "glossary": model.glossary.sort_values("term", key=_natural, kind="stable")[
+        "glossary": sorted_naturally(model.glossary, "term")[
             ["term", "type", "meaning"]
         ].reset_index(drop=True),
     }
@@ -97,16 +101,12 @@ def _counts(rows: pd.DataFrame, ids: pd.Series) -> pd.Series:
     return rows["id"].map(ids.value_counts()).fillna(0).astype("int64")
 
 
-def _natural(names: pd.Series) -> pd.Series:
-    """A key by which UC2 comes before UC10, whatever the case."""
-    padded = names.str.lower().str.replace(r"(\d+)", r"000000000\1", regex=True)
-    return padded.str.replace(r"0*(\d{10})", r"\1", regex=True)
-
-
 def _in_order(rows: pd.DataFrame, packages: pd.DataFrame) -> pd.DataFrame:
     """By package, then as in EA's browser. Those whose package is gone come last."""
     place = locate(rows["package_id"], packages["id"])
-    keyed = rows.assign(place=np.where(place < 0, len(packages), place), key=_natural(rows["name"]))
+    keyed = rows.assign(
+        place=np.where(place < 0, len(packages), place), key=natural_key(rows["name"])
+    )
     return keyed.sort_values(["place", "position", "key", "id"], ignore_index=True)
 
 
@@ -135,12 +135,15 @@ def _leading_to(packages: pd.DataFrame, wanted: set[object]) -> pd.DataFrame:
     return packages[packages["id"].isin([id_ for id_ in wanted if id_ is not pd.NA])]
 
 
-def _attributes(model: Model) -> pd.DataFrame:
-    rows = model.attributes
-    lower, upper = rows["lower"], rows["upper"]
-    is_range = (lower != upper) & (lower != "") & (upper != "")
-    bounds = (lower + ".." + upper).where(is_range, upper.where(upper != "", lower))
-    return rows.assign(multiplicity=bounds.mask(rows["is_literal"], ""))
+def _tags(model: Model) -> pd.DataFrame:
+    """The tags that have a value: each element's own, then those of its features."""
+    rows = model.tags.query("value != ''")
+    is_own = rows["owner_kind"] == "element"
+    own, others = rows[is_own], rows[~is_own]
+    owners = {"element_id": "element_id", "feature": "name"}
+    others = others.assign(**{k: details.of_features(model, others, v) for k, v in owners.items()})
+    own = own.assign(element_id=own["owner_id"], feature="")
+    return pd.concat([own, others.dropna(subset="element_id")])
 
 
 def _operations(model: Model) -> pd.DataFrame:
@@ -148,16 +151,6 @@ def _operations(model: Model) -> pd.DataFrame:
     typed = (parameters["name"] + ": " + parameters["type"]).str.strip(": ")
     lists = join_by(parameters["operation_id"], typed, ", ")
     return rows.assign(parameters=look_up(rows["id"], lists, "text"), returns=rows["type"])
-
-
-def _constraints(model: Model) -> pd.DataFrame:
-    rows = model.constraints
-    rows = rows.sort_values("type", key=lambda types: types == "Post-condition", kind="stable")
-    attribute, operation = (
-        look_up(rows["owner_id"].where(rows["owner_kind"] == kind), features, "name")
-        for kind, features in (("attribute", model.attributes), ("operation", model.operations))
-    )
-    return rows.assign(feature=attribute + operation)
 
 
 def _steps(model: Model) -> pd.DataFrame:
@@ -171,10 +164,7 @@ def _steps(model: Model) -> pd.DataFrame:
 def _relationships(model: Model, owners: pd.Series) -> pd.DataFrame:
     rows = model.connectors.query("relationship != 'note link'")
     rows = rows[rows["source_id"].isin(owners) | rows["target_id"].isin(owners)]
-    ends = {
-        end: _label(model, rows[f"{end}_id"]).replace("", "(missing)")
-        for end in ("source", "target")
-    }
+    ends = {end: details.end_labels(model, rows[f"{end}_id"]) for end in ("source", "target")}
     columns = ["source", "relationship", "target", "name", "guard", *_ENDS, "notes"]
     keys = ["id", "guid", "source_id", "target_id"]
     return rows.assign(**ends)[[*columns, *keys]].reset_index(drop=True)

@@ -73,7 +73,9 @@ def body(blocks: tuple[Block, ...], limits: Mapping[int, int] | None = None) -> 
                 "ea-link.ea-more", f"Show more ({hidden:,} left)", action=("more", number)
             )
             title = tag("h4", block.heading, tag("small", f"{len(block.frame):,}"))
-            parts.append(tag("section", title, _rows(block, limit), more if hidden > 0 else None))
+            note = tag("p.ea-notes", block.note) if block.note else None
+            rows = _rows(block, limit)
+            parts.append(tag("section", title, note, rows, more if hidden > 0 else None))
     for block in blocks:
         if isinstance(block, Facts):
             parts.append(tag("section", tag("h4", "Properties"), pieces.facts(block.values)))
@@ -97,9 +99,14 @@ def _rows(table: Table, limit: int) -> Content:
         )
     if table.name == "relationships":
         return _relationships(rows)
-    texts = (
-        [as_text(value) for value in row] for row in rows[pieces.brief_columns(table)].to_numpy()
-    )
+    if table.name == "documents":
+        return (tag("p.ea-notes", text) for text in rows["text"])
+    columns = pieces.brief_columns(table)
+    if table.name == "attributes":
+        bounds = (" [" + rows["multiplicity"] + "]").mask(rows["multiplicity"].isin(["", "1"]), "")
+        rows = rows.assign(type=rows["type"] + bounds)
+        columns = [name for name in columns if name != "multiplicity"]
+    texts = ([as_text(value) for value in row] for row in rows[columns].to_numpy())
     if table.name == "steps" and "number" in rows:
         return (
             tag(
@@ -127,12 +134,15 @@ def _aside(who: str, branches: str) -> str:
 
 def _relationships(rows: pd.DataFrame) -> Iterator[Html]:
     for row in rows.to_dict("records"):
-        is_there = pd.notna(row["element_id"])
+        is_there = pd.notna(row["other_id"])
+        end = " ".join(filter(None, [row["role"], row["multiplicity"]]))
+        detail = ": ".join(filter(None, [row["relationship"], row["name"] or end]))
+        sentence = f"{row['relationship']} {row['end']} {row['other']}"
         yield button(
             "ea-line",
             tag("i", "→" if row["end"] == "to" else "←", title=row["end"]),
-            tag("span", row["element"]),
-            tag("small", ": ".join(filter(None, [row["relationship"], row["name"]]))),
-            action=("go", "element", int(row["element_id"])) if is_there else (),
-            title=f"{row['relationship']} {row['end']} {row['element']}",
+            tag("span", row["other"]),
+            tag("small", detail),
+            action=("go", "element", int(row["other_id"])) if is_there else (),
+            title="\n".join(filter(None, [sentence, row["name"], end, row["notes"]])),
         )
