@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from eamodel.reports import images
 from tests.reading_back import pictures_in, text_of
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -18,6 +19,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
     ],
 )
 def test_an_outline_writes_its_document(tmp_path, monkeypatch, name, words):
+    monkeypatch.setattr(images, "_SCALE", 0.2)
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(EXAMPLES / f"{name}.py"))
     (path,) = tmp_path.iterdir()

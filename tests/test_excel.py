@@ -229,3 +229,13 @@ def test_the_package_keeps_to_the_plain_zip_format(book, tmp_path):
     with zipfile.ZipFile(tmp_path / "book.xlsx") as archive:
         assert {member.extract_version for member in archive.infolist()} == {20}
     assert len(openpyxl.load_workbook(tmp_path / "book.xlsx").properties.title) == 255
+
+
+def test_a_table_prints_with_light_rules_and_room_beside_its_numbers(book):
+    sheet = book(pd.DataFrame({"depth": [1], "owner": [""], "weak": [False]})).active
+    assert not sheet.print_options.gridLines
+    for ruled in (sheet["A2"], sheet.column_dimensions["B"]):
+        assert ruled.border.bottom.color.rgb[2:] == palette.RULE[1:]
+    assert [cell.alignment.horizontal for cell in sheet["A"]] == ["right", "right"]
+    assert sheet["A2"].alignment.indent == 1
+    assert (sheet["C2"].value, sheet["C2"].number_format) == (False, '"TRUE";"TRUE";"FALSE"')

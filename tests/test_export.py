@@ -23,7 +23,7 @@ def query(path, sql):
         return db.execute(sql).fetchall()
 
 
-@pytest.mark.parametrize("name", ["sample", "traveling-buddy.qea", "empty-base.qea"])
+@pytest.mark.parametrize("name", ["sample", "dental-clinic.qea", "empty-base.qea"])
 def test_every_format_holds_each_element_that_ea_stores(tmp_path, name):
     source = ea.sample_path() if name == "sample" else model_path(name)
     stored = query(source, "SELECT ea_guid FROM t_object ORDER BY Object_ID")

@@ -35,6 +35,7 @@ def test_word_has_real_headings_contents_and_repeating_table_headers(tmp_path):
     ]
     body = document.element.body
     assert body.xpath(".//w:instrText")[0].text.split()[0] == "TOC"
+    assert body.xpath(".//w:fldChar/@w:dirty") == ["true"]  # Word then adds the page numbers.
     targets = body.xpath(".//w:hyperlink/@w:anchor")
     assert len(targets) == 3
     assert set(targets) < set(body.xpath(".//w:bookmarkStart/@w:name"))
@@ -121,11 +122,18 @@ def test_pdf_has_bookmarks_contents_with_page_numbers_and_repeating_headers(tmp_
     assert all("Name" in text for text in texts if "Row0" in text)
 
 
-@pytest.mark.parametrize("name", ["注文", "הזמנה"])
+@pytest.mark.parametrize("name", ["คำสั่ง", "הזמנה"])
 def test_pdf_says_when_it_cannot_print_characters(tmp_path, name):
     with pytest.warns(UserWarning, match="do not print"):
         path = ea.report(tmp_path / "r.pdf", pd.DataFrame({"name": [name]}))
     assert "A Word or HTML report shows them." in text_of(path)
+
+
+@pytest.mark.parametrize("name", ["注文 Order ライン", "订单", "주문"])
+def test_pdf_prints_east_asian_text_in_cells_paragraphs_and_the_footer(tmp_path, name):
+    path = ea.report(tmp_path / "r.pdf", f"**{name}**", pd.DataFrame({"name": [name]}), title=name)
+    assert text_of(path).count(name) == 4
+    assert "your PDF viewer's fonts" in text_of(path)
 
 
 def test_a_result_is_one_wide_slide_with_its_figures_and_picture(tmp_path, shop):
@@ -154,7 +162,8 @@ def test_slides_go_on_where_text_or_warnings_overflow(tmp_path):
 
 
 def test_html_needs_no_other_file_and_runs_only_its_own_script(tmp_path, shop):
-    path = ea.report(tmp_path / "r.html", ea.describe(shop), ea.overview(shop))
+    results = ea.describe(shop, package="Use cases"), ea.impact(shop, "Order"), ea.overview(shop)
+    path = ea.report(tmp_path / "r.html", *results)
     page, source = markup_of(path), path.read_text(encoding="utf-8")
     ids = [value for name, value in page.attributes if name == "id"]
     addresses = {value for name, value in page.attributes if name.endswith(("href", "src"))}

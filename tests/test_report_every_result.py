@@ -1,6 +1,7 @@
 """Every kind of result in every format: on the sample, on real models, and with nothing found."""
 
 import functools
+import io
 import json
 
 import docx
@@ -64,17 +65,18 @@ def results(request, tmp_path_factory):
 @pytest.fixture(scope="module", autouse=True)
 def drawn_once(results):
     """Drawing takes most of the time, and is the same for every format."""
-    first = {}
+    drawings, draw = {}, Plot.svg
 
-    def once(draw):
-        cached = functools.cache(draw)
-        return lambda plot, *more: cached(first.setdefault(plot.picture.title, plot), *more)
+    def once(plot):
+        if plot.picture.title not in drawings:
+            drawings[plot.picture.title] = draw(plot)
+        return drawings[plot.picture.title]
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Plot, "svg", once(Plot.svg))
-        patch.setattr(Plot, "png", once(Plot.png))
+        patch.setattr(Plot, "svg", once)
+        patch.setattr(Plot, "png", lambda plot, scale: svg.to_png(plot.svg(), scale))
         patch.setattr(svg, "to_png", functools.cache(svg.to_png))
-        patch.setattr(images, "_SCALE", 0.5)
+        patch.setattr(images, "_SCALE", 0.2)
         yield
 
 
@@ -90,7 +92,7 @@ def test_every_result_is_written_and_reads_back(tmp_path, results, extension):
         counts = [{name: len(one["rows"]) for name, one in i["tables"].items()} for i in items]
         assert counts == [{n: len(f) for n, f in result.tables.items()} for result in results]
     elif extension == ".xlsx":
-        sheets = openpyxl.load_workbook(path).worksheets
+        sheets = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True).worksheets
         for number, result in enumerate(results, 1):
             own = [sheet for sheet in sheets if sheet.title.startswith(f"{number} ")]
             shapes = {(sheet.max_row - 1, sheet.max_column) for sheet in own}

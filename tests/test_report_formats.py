@@ -159,7 +159,8 @@ def test_rows_sets_the_cut_but_excel_and_json_hold_everything(tmp_path, extensio
 
 @pytest.mark.parametrize("extension", [".docx", ".pdf", ".pptx"])
 def test_what_does_not_fit_a_page_is_named(tmp_path, extension):
-    frame = pd.DataFrame({f"Field{n}": ["line\n" * 500 + "w" * 3_000] for n in range(12)})
+    frame = pd.DataFrame({f"Field{n}": ["word"] for n in range(12)})
+    frame["Field0"], frame["Field1"] = "line\n" * 500, "w" * 3_000
     text = text_of(ea.report(tmp_path / f"r{extension}", frame))
     assert "[cut]" in text
     assert "Field10, Field11)" in text
@@ -293,3 +294,21 @@ def test_odd_and_empty_items_are_written(tmp_path, extension):
 def test_a_document_keeps_the_ids_that_a_query_asked_for(shop):
     result = query(shop, "SELECT Name, ea_guid FROM t_object WHERE Name = 'Address'")
     assert shop.element("Address").guid in markdown_text(result)
+
+
+@pytest.mark.parametrize("extension", [".xlsx", ".pptx", ".md"])
+def test_a_chart_without_bars_is_left_out(tmp_path, b, built, extension):
+    b.element("No requirement")
+    assert pictures_in(ea.report(tmp_path / f"r{extension}", ea.trace(built(b)))) == 0
+
+
+def test_a_document_leaves_out_a_results_blank_column_but_not_the_authors(tmp_path, b, built):
+    b.connect(b.element("B"), b.element("A"), "Dependency")
+    assert "| Name | Type | Depth | Path |" in markdown_text(ea.impact(built(b), "A"))
+    form = pd.DataFrame({"role": ["Sponsor"], "signature": [""]})
+    assert "| Role | Signature |" in ea.report(tmp_path / "r.md", form).read_text("utf-8")
+
+
+def test_a_model_in_place_of_a_result_is_pointed_to_describe(tmp_path, shop):
+    with pytest.raises(ea.InputError, match=r"not of a Model.*ea\.describe"):
+        ea.report(tmp_path / "r.html", shop)

@@ -14,7 +14,7 @@ from eamodel.analysis.result import Result
 from eamodel.analysis.selection import counted
 from eamodel.drawing import palette
 from eamodel.reports import matrices, sheet_tables
-from eamodel.reports.items import Contents
+from eamodel.reports.items import Contents, worth_showing
 from eamodel.reports.pieces import Grid, Heading
 from eamodel.reports.prose import as_table, read_markdown
 from eamodel.reports.sheet_formulas import Place
@@ -105,7 +105,7 @@ def _add_result(book: Book, result: Result, index: Page | None = None, number: i
     for warning in result.warnings:
         page.paragraph(warning, palette.TONES["warning"].fill)
     chapter = _Chapter(book, [page, index] if index else [page], prefix, colour)
-    blocks = result.sheet_blocks
+    blocks = worth_showing(result.sheet_blocks)
     if blocks and not isinstance(blocks[0], Section):
         page.heading("In this workbook")
     for block in blocks:

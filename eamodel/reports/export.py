@@ -12,7 +12,7 @@ from pandas.api import types
 from eamodel.analysis.selection import Names, listed, unknown_name
 from eamodel.drawing.svg import printable
 from eamodel.errors import InputError, OutputError
-from eamodel.model.model import FRAMES, Model
+from eamodel.model.model import FRAMES, Model, require_model
 from eamodel.model.vectors import as_objects, map_distinct
 from eamodel.reports.saving import replacing
 from eamodel.sources.snapshot import sqlite_uri
@@ -60,8 +60,9 @@ def export(
     >>> files[0].name
     'shop-elements.csv'
     """
-    if not isinstance(model, Model):
+    if isinstance(path, Model):
         raise InputError('The model comes first: ea.export(model, "model.xlsx").')
+    require_model(model)
     path = Path(path).expanduser()
     check_export_format(path)
     extension = path.suffix.lower()

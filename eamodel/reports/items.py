@@ -8,11 +8,12 @@ from pathlib import Path
 import pandas as pd
 from pandas.api import types
 
-from eamodel.analysis.blocks import Picture, Table, heading
+from eamodel.analysis.blocks import Block, Chart, Picture, Table, heading
 from eamodel.analysis.result import Result
 from eamodel.drawing.plot import Plot, plot
 from eamodel.errors import InputError
-from eamodel.model.objects import Diagram
+from eamodel.model.model import Model
+from eamodel.model.objects import Diagram, Package
 from eamodel.reports.values import as_text
 
 Reportable = Result | Diagram | Plot | pd.DataFrame | pd.Series | str
@@ -54,6 +55,19 @@ def as_items(given: Iterable[object]) -> list[Item]:
     return [_as_item(one) for one in given]
 
 
+def worth_showing(blocks: Iterable[Block]) -> list[Block]:
+    """A result's blocks, but for a chart that has no bars."""
+    return [
+        block
+        for block in blocks
+        if not (
+            isinstance(block, Picture)
+            and isinstance(block.content, Chart)
+            and block.content.data.empty
+        )
+    ]
+
+
 def _as_item(given: object) -> Item:
     if isinstance(given, Result | str):
         return given
@@ -64,6 +78,8 @@ def _as_item(given: object) -> Item:
     if isinstance(given, pd.DataFrame | pd.Series):
         return _table(given.to_frame() if isinstance(given, pd.Series) else given)
     hint = " Put a * before a list to give its members." * isinstance(given, list | tuple)
+    if isinstance(given, Model | Package):
+        hint = " For its documentation, give what ea.describe returns."
     raise InputError(
         "A report is made of results, diagrams, plots, DataFrames and Markdown text, "
         f"not of a {type(given).__name__}.{hint}"
@@ -86,7 +102,7 @@ def _table(frame: pd.DataFrame) -> Table:
             name += f"_{len(names)}"
         names[name] = label
     frame = frame.set_axis(list(names), axis=1).reset_index(drop=True)
-    numeric = (name for name in names if types.is_numeric_dtype(frame[name]))
+    numeric = (name for name in names if types.is_any_real_numeric_dtype(frame[name]))
     formats = dict.fromkeys(numeric, "General")
     return Table("table", frame, labels=names, brief=list(names), formats=formats)
 

@@ -8,7 +8,7 @@ from eamodel.analysis.result import Result
 from eamodel.analysis.selection import counted
 from eamodel.drawing import palette
 from eamodel.reports import matrices
-from eamodel.reports.items import Contents
+from eamodel.reports.items import Contents, worth_showing
 from eamodel.reports.pieces import Document, Figures, Grid, Heading, Illustration, Piece, plain
 from eamodel.reports.prose import read_markdown
 from eamodel.reports.values import (
@@ -90,7 +90,7 @@ def _result(result: Result, level: int, room: Room, scope: str) -> Iterator[Piec
     if result.summary:
         yield headline(result)
     yield from (plain(warning, "warning") for warning in result.warnings)
-    yield from _body(result.blocks, level, room, scope)
+    yield from _body(worth_showing(result.blocks), level, room, scope)
     yield plain(provenance_line(result), "note")
 
 
@@ -110,7 +110,18 @@ def _body(blocks: Iterable[Block], level: int, room: Room, scope: str) -> Iterat
             title = block.heading if isinstance(block, Table) else block.title
             if title != section and not _names_itself(block):
                 yield Heading(title, level + 1) if section is None else plain(title, "label")
-            yield from table_pieces(block, room, scope)
+            yield from table_pieces(_without_blank_columns(block), room, scope)
+
+
+def _without_blank_columns(block: Table | Matrix) -> Table | Matrix:
+    """Of the columns that an analysis has picked for a page, those that hold any text."""
+    if isinstance(block, Matrix):
+        return block
+    kinds = dict(block.frame.dtypes.items())
+    blank = {
+        one for one in block.brief if kinds.get(one) == "str" and block.frame[one].eq("").all()
+    }
+    return replace(block, brief=[one for one in block.brief if one not in blank] or block.brief)
 
 
 def _names_itself(block: Table | Matrix) -> bool:

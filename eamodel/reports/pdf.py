@@ -14,7 +14,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Flowable
 
 from eamodel.drawing import palette
-from eamodel.drawing.svg import escape, printable
+from eamodel.drawing.svg import escape
 from eamodel.reports import pages
 from eamodel.reports.items import Contents
 from eamodel.reports.outline import PAGE, outline
@@ -30,11 +30,16 @@ from eamodel.reports.pdf_pages import (
     Pages,
     Turned,
     load_font,
+    runs,
 )
 from eamodel.reports.pieces import Figures, Grid, Heading, Paragraph, Piece, Span
 
 _ROOM_FOR_TEXT = 90
 _ROWS_AT_ONCE = 400
+_VIEWERS_FONTS = (
+    "Chinese, Japanese and Korean text is set in your PDF viewer's fonts. "
+    "If any is missing, open this file in a web browser."
+)
 
 
 def _style(size: float, before: float = 0, after: float = 0, **more: Any) -> ParagraphStyle:
@@ -65,14 +70,20 @@ _CELLS = {
 
 
 class _Setter:
-    """Turns pieces into what ReportLab places, and notes the characters that cannot print."""
+    """Turns pieces into what ReportLab places, and notes the fonts that their text needs."""
 
     def __init__(self) -> None:
-        self.missing: set[str] = set()
+        self.fonts: set[str | None] = set()
 
     def text(self, text: str) -> str:
-        self.missing |= set(printable(text)) - load_font()
-        return "<br/>".join(escape(text).splitlines())
+        if load_font().issuperset(text):
+            return "<br/>".join(escape(text).splitlines())
+        markup = ""
+        for font, stretch in runs(text):
+            self.fonts.add(font)
+            words = escape(stretch)
+            markup += words if font in (FONT, None) else f'<font name="{font}">{words}</font>'
+        return "<br/>".join(markup.splitlines())
 
     def flowables(self, piece: Piece | Drawn, width: float, height: float) -> Iterator[Flowable]:
         if isinstance(piece, Heading):
@@ -151,7 +162,8 @@ class _Setter:
     def _cell(self, text: str, width: float, style: ParagraphStyle) -> Flowable | str:
         """Text that fits one line is drawn as it is, which is several times quicker."""
         markup = self.text(text)
-        if text.isprintable() and stringWidth(text, FONT, CELL_SIZE) <= width - 2 * CELL_PADDING:
+        is_plain = text.isprintable() and load_font().issuperset(text)
+        if is_plain and stringWidth(text, FONT, CELL_SIZE) <= width - 2 * CELL_PADDING:
             return text
         return platypus.Paragraph(markup, style)
 
@@ -244,10 +256,12 @@ def write(draft: Path, contents: Contents, path: Path) -> None:
             story += [platypus.NextPageTemplate(int(is_wide)), platypus.PageBreak()]
         space = (height, width) if is_wide else (width, height)
         story += _kept_with_next(one for piece in pieces for one in setter.flowables(piece, *space))
-    if setter.missing:
+    if setter.fonts - {FONT, None}:
+        story.insert(2, platypus.Paragraph(_VIEWERS_FONTS, _PARAGRAPHS["note"]))
+    if None in setter.fonts:
         notice = (
-            "Some characters, as of Chinese, Japanese, Arabic or Hebrew, do not print properly in "
-            "this PDF. A Word or HTML report shows them."
+            "Some characters, as of Arabic, Hebrew or Thai, do not print properly in this PDF. "
+            "A Word or HTML report shows them."
         )
         warnings.warn(notice, stacklevel=3)
         story.insert(2, platypus.Paragraph(notice, _PARAGRAPHS["warning"]))

@@ -1,6 +1,8 @@
 """The pages of a PDF, its font, and the things on them that ReportLab does not have."""
 
 import io
+import itertools
+from collections.abc import Iterator
 from functools import cache
 from unicodedata import bidirectional
 
@@ -8,6 +10,7 @@ from reportlab import platypus, rl_config
 from reportlab.lib.pagesizes import A4, landscape
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
@@ -22,6 +25,8 @@ FONT, BOLD, *_ = _FACES = ("EA", "EA-Bold", "EA-Italic", "EA-BoldItalic")
 MARGIN = 50
 CELL_SIZE = 7.5
 
+#: Fonts that PDF viewers supply themselves, each with an encoding of the characters that it has.
+_EAST_ASIAN = {"HeiseiKakuGo-W5": "cp932", "STSong-Light": "gbk", "HYGothic-Medium": "euc_kr"}
 _MAX_BOOKMARK_DEPTH = 9
 _NUMBER_WIDTH, _NUMBER_SIZE = 30, 8.5
 
@@ -40,6 +45,35 @@ def load_font() -> frozenset[str]:
     return frozenset(one for one in characters if bidirectional(one) not in ("R", "AL"))
 
 
+def runs(text: str) -> Iterator[tuple[str | None, str]]:
+    """Text in stretches, each with the font that prints it, if any does."""
+    for is_own, characters in itertools.groupby(printable(text), load_font().__contains__):
+        stretch = "".join(characters)
+        if is_own:
+            yield FONT, stretch
+        elif font := _east_asian_font(stretch):
+            yield font, stretch
+        else:
+            yield from ((_east_asian_font(one), one) for one in stretch)
+
+
+def _east_asian_font(text: str) -> str | None:
+    for name, encoding in _EAST_ASIAN.items():
+        if text.encode(encoding, "ignore").decode(encoding) == text:
+            if name not in pdfmetrics.getRegisteredFontNames():
+                pdfmetrics.registerFont(UnicodeCIDFont(name))
+            return name
+    return None
+
+
+def _draw_line(canvas: Canvas, x: float, y: float, text: str, size: float) -> None:
+    line = canvas.beginText(x, y)
+    for font, stretch in runs(text):
+        line.setFont(font or FONT, size)
+        line.textOut(stretch)
+    canvas.drawText(line)
+
+
 class Turned(Flowable):
     """A column heading that reads upwards."""
 
@@ -55,9 +89,8 @@ class Turned(Flowable):
     def draw(self) -> None:
         """Draw it in the middle of that."""
         self.canv.rotate(90)
-        self.canv.setFont(FONT, CELL_SIZE)
         self.canv.setFillColor("#FFFFFF")
-        self.canv.drawString(0, -(self.width + 0.7 * CELL_SIZE) / 2, self._text)
+        _draw_line(self.canv, 0, -(self.width + 0.7 * CELL_SIZE) / 2, self._text, CELL_SIZE)
 
 
 class Image(Flowable):
@@ -111,9 +144,9 @@ class Pages(platypus.BaseDocTemplate):
             )
 
     def _footer(self, canvas: Canvas, _: object) -> None:
-        canvas.setFont(FONT, 7.5)
         canvas.setFillColor(palette.MUTED)
-        canvas.drawString(MARGIN, MARGIN / 2, shortened(self._title, 90))
+        _draw_line(canvas, MARGIN, MARGIN / 2, shortened(self._title, 90), 7.5)
+        canvas.setFont(FONT, 7.5)
         right = self.pageTemplate.pagesize[0] - MARGIN
         canvas.drawRightString(right, MARGIN / 2, str(self.page))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -28,9 +29,11 @@ MAX_SHEET_BYTES = 2_000_000_000
 
 _CELL_BYTES, _CHARACTER_BYTES = 100, 5
 _MAX_WIDTH, _MAX_HEADING_WIDTH, _MATRIX_WIDTH, _PRINTED_WIDTH = 60, 30, 14, 210
-_FILTER_BUTTON = 5
+_FILTER_BUTTON = 6
 _MAX_HEADER_POINTS = 220
 _SAMPLED_ROWS = 500
+
+_Side = Literal["left", "center", "right"]
 
 
 def sheet_sized(table: Table) -> list[tuple[Table, str]]:
@@ -84,9 +87,12 @@ def set_up(
         width, wraps = _width("" if is_turned else table.label(name), values)
         if is_turned:
             width, wraps = min(max(width, 4), _MATRIX_WIDTH), width > _MATRIX_WIDTH
-        sheet.column_dimensions[get_column_letter(number)].width = width
-        _header(put(sheet, 1, number, table.label(name)), is_turned=is_turned)
-        alignment = Alignment("center" if is_turned else None, "top", wrap_text=wraps)
+        side: _Side | None = "center" if is_turned else _side(values)
+        dimensions = sheet.column_dimensions[get_column_letter(number)]
+        # An empty cell is not written, so it takes its rule from the column.
+        dimensions.width, dimensions.border = width, _rules(palette.RULE)
+        _header(put(sheet, 1, number, table.label(name)), side, is_turned=is_turned)
+        alignment = Alignment(side, "top", wrap_text=wraps, indent=int(side == "right"))
         look = (sheet, alignment, number_format(table, name) or _default_format(values))
         tones = table.tones.get(name, {})
         by_tone = {tone: _style(*look, tone) for tone in dict.fromkeys(tones.values())}
@@ -111,10 +117,18 @@ def _style(sheet: Worksheet, alignment: Alignment, format_: str, tone: Tone | No
     """Register a cell style with the workbook, and give its index."""
     cell = Cell(sheet, row=2, column=1)
     cell.alignment, cell.number_format = alignment, format_
+    # Excel's own grid lines would print black.
+    cell.border = _rules(palette.RULE)
     if tone:
-        # A fill hides the grid lines.
-        cell.fill, cell.border = fill(palette.TONES[tone].fill), _rules(palette.RULE)
+        cell.fill = fill(palette.TONES[tone].fill)
     return cell.style_id
+
+
+def _side(values: pd.Series) -> _Side | None:
+    """Where a column's values stand, unless that is left to each value's type."""
+    if types.is_bool_dtype(values) or types.is_datetime64_any_dtype(values):
+        return "left"
+    return "right" if types.is_numeric_dtype(values) else None
 
 
 def _rules(colour: str) -> Border:
@@ -122,13 +136,15 @@ def _rules(colour: str) -> Border:
     return Border(side, side, side, side)
 
 
-def _header(cell: Cell, *, is_turned: bool) -> None:
+def _header(cell: Cell, side: _Side | None, *, is_turned: bool) -> None:
     cell.font, cell.fill = font("#FFFFFF", bold=not is_turned), fill(palette.ACCENT)
     cell.border = _rules(palette.MUTED)
     if is_turned:
         cell.alignment = Alignment("center", "bottom", text_rotation=90, wrap_text=True)
     else:
-        cell.alignment = Alignment("left", "bottom", wrap_text=True)
+        # The indent keeps a heading clear of its filter button.
+        indent = 2 * (side == "right")
+        cell.alignment = Alignment(side or "left", "bottom", wrap_text=True, indent=indent)
 
 
 def _set_up_printing(sheet: Worksheet) -> None:
@@ -139,7 +155,6 @@ def _set_up_printing(sheet: Worksheet) -> None:
     sheet.print_title_rows = "1:1"
     if width > _PRINTED_WIDTH:
         sheet.print_title_cols = "A:A"
-    sheet.print_options.gridLines = True
 
 
 def _width(label: str, values: pd.Series) -> tuple[float, bool]:
@@ -148,7 +163,7 @@ def _width(label: str, values: pd.Series) -> tuple[float, bool]:
     if types.is_float_dtype(values) or types.is_integer_dtype(values):
         # A number that does not fit shows as ####, so the extremes count, with their decimals.
         decimals = "#,##0.00" if types.is_float_dtype(values) else "#,##0"
-        texts = [as_text(extreme, decimals) + "0" for extreme in (values.min(), values.max())]
+        texts = [as_text(extreme, decimals) + "00" for extreme in (values.min(), values.max())]
     elif types.is_datetime64_any_dtype(values):
         texts = [_default_format(values)]
     elif values.dtype == "str" and sample:
@@ -162,6 +177,8 @@ def _width(label: str, values: pd.Series) -> tuple[float, bool]:
 
 
 def _default_format(values: pd.Series) -> str:
+    if types.is_bool_dtype(values):
+        return '"TRUE";"TRUE";"FALSE"'  # Without it, LibreOffice shows 1 and 0.
     if types.is_datetime64_any_dtype(values):
         has_times = (values.dropna() != values.dropna().dt.normalize()).any()
         return "yyyy-mm-dd hh:mm" if has_times else "yyyy-mm-dd"

@@ -22,7 +22,7 @@ from eamodel.drawing import palette
 from eamodel.drawing.svg import printable
 from eamodel.reports import matrices, office, pages
 from eamodel.reports.images import bitmap
-from eamodel.reports.items import Contents
+from eamodel.reports.items import Contents, worth_showing
 from eamodel.reports.outline import Room, headline, provenance_line, table_pieces
 from eamodel.reports.pieces import Grid, Heading, Paragraph, Span, plain
 from eamodel.reports.prose import as_table, read_markdown
@@ -288,7 +288,7 @@ class _Deck:
         slide = self._slide(result.title)
         top = _tiles(slide, headline(result).values)
         warnings_fit = not result.warnings or _warnings(slide, result.warnings, top)
-        pictures = [block for block in result.blocks if isinstance(block, Picture)]
+        pictures = [block for block in worth_showing(result.blocks) if isinstance(block, Picture)]
         tables = [block for block in result.sheet_blocks if isinstance(block, Table | Matrix)]
         if pictures:
             _picture(slide, pictures.pop(0), _BESIDE)

@@ -47,6 +47,7 @@ _STYLES = {
 }
 _TEXT = '<w:t xml:space="preserve">'
 _LOW = '<w:spacing w:before="0" w:after="0" w:line="120" w:lineRule="exact"/>'
+_STALE = ' w:dirty="true"'
 _KEEP_WITH_NEXT = "<w:keepNext/>"
 
 
@@ -60,13 +61,13 @@ def _run(text: str, properties: str = "") -> str:
     return f"<w:r><w:rPr>{properties}</w:rPr>{_TEXT}{content}</w:t></w:r>" if text else ""
 
 
-def _field(mark: str) -> str:
-    return f'<w:r><w:fldChar w:fldCharType="{mark}"/></w:r>'
+def _field(mark: str, attributes: str = "") -> str:
+    return f'<w:r><w:fldChar w:fldCharType="{mark}"{attributes}/></w:r>'
 
 
-def _field_start(code: str) -> str:
+def _field_start(code: str, attributes: str = "") -> str:
     instruction = f'<w:r><w:instrText xml:space="preserve"> {code} </w:instrText></w:r>'
-    return _field("begin") + instruction + _field("separate")
+    return _field("begin", attributes) + instruction + _field("separate")
 
 
 def _table(widths: Sequence[float], rows: str, rules: Sequence[str], colour: str, size: int) -> str:
@@ -102,14 +103,14 @@ class _Body:
         return f'<w:p><w:pPr><w:pStyle w:val="{style_id}"/>{properties}</w:pPr>{runs}</w:p>'
 
     def contents(self, headings: Sequence[Heading], width: float) -> Iterator[str]:
-        """A contents field that is filled already. Only Word can tell the page numbers."""
+        """A contents field with its links. Only Word can tell the pages, so it is asked to."""
         tab = f'<w:tabs><w:tab w:val="right" w:pos="{round(width * _TWIPS)}"/></w:tabs>'
         depth = max((heading.level for heading in headings), default=1)
         for heading in headings:
             name = f"_Toc{self._bookmark(heading)}"
             page = _run("\t") + _field_start(rf"PAGEREF {name} \h") + _field("end")
             runs = f'<w:hyperlink w:anchor="{name}">{_run(heading.text)}{page}</w:hyperlink>'
-            start = _field_start(rf'TOC \o "1-{depth}" \h \z') * (heading is headings[0])
+            start = _field_start(rf'TOC \o "1-{depth}" \h \z', _STALE) * (heading is headings[0])
             end = _field("end") * (heading is headings[-1])
             yield self.paragraph(f"toc {heading.level}", start + runs + end, tab)
 
