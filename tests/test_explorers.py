@@ -440,3 +440,35 @@ def test_an_export_says_when_it_holds_more_than_the_screen(chain):
         explorer.table.filter.value = typed
         explorer.export_button.click()
         assert ("filtered out" in explorer.message) == is_told
+
+
+def test_a_field_takes_text_from_python_as_if_it_were_typed(shop):
+    app = ea.explore(shop, "Customer.id")
+    assert app.browse.selected == shop.element("Customer")
+    app.impact.start.value = "Order"
+    app.quality.package.value = "Domain"
+    app.gap.other.value = ea.sample_path("next")
+    assert app.impact.code == 'ea.impact(model, "Order")'
+    assert app.quality.code == 'ea.check(model, package="Domain")'
+    assert app.gap.result.models[1].name == "shop-next.qea"
+    with pytest.raises(ea.NotFoundError, match="Order"):
+        app.impact.start.value = "Ordre"
+
+
+def test_a_field_says_so_while_its_text_is_not_what_the_answer_is_about(chain):
+    explorer = ImpactExplorer(chain, "A")
+    explorer.start.text.value = "B"
+    assert "Not applied yet" in text(explorer.start)
+    explorer.start.text.value = "A"
+    assert "Not applied yet" not in text(explorer.start)
+    enter(explorer.start, "B")
+    assert "Not applied yet" not in text(explorer.start)
+
+
+@pytest.mark.parametrize(
+    ("name", "cure"),
+    [("other", "ea.load"), ("requirements", "ea.read_requirements"), ("norms", "ea.read_norms")],
+)
+def test_a_path_in_place_of_its_content_is_refused_at_once(shop, name, cure):
+    with pytest.raises(ea.InputError, match=cure):
+        ea.explore(shop, **{name: "some.file"})

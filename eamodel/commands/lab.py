@@ -46,7 +46,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Do the job."""
-    with needs_extra("lab", "eamodel lab"):
+    with needs_extra("lab", "Opening JupyterLab"):
         from jupyterlab.labapp import LabApp
 
     starter: _Starter | None

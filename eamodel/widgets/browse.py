@@ -22,6 +22,7 @@ from eamodel.widgets.parts.gallery import Gallery
 from eamodel.widgets.parts.graphs import graph_picture
 from eamodel.widgets.parts.hits import Hits
 from eamodel.widgets.parts.markup import button, tag
+from eamodel.widgets.parts.pickers import element_or_feature
 from eamodel.widgets.parts.surface import Surface, Viewer, box, set_visible, styled
 from eamodel.widgets.parts.tree import Tree
 from eamodel.widgets.tab import Tab
@@ -205,10 +206,11 @@ class Browser(Tab):
 
 
 def _place(model: Model, ref: Place | ElementRef) -> Place:
-    """What a reference means. The element behind a package means that package."""
+    """What a reference means. A feature means its element, and a package's element the package."""
     if isinstance(ref, Package | Diagram):
         return model.package(ref) if isinstance(ref, Package) else model.diagram(ref)
-    element = model.element(ref)
+    found = element_or_feature(model, ref)
+    element = found if isinstance(found, Element) else model.element(found.element_id or 0)
     twins = model.packages.index[model.packages["element_id"].isin([element.id])]
     return Package(model, int(twins[0])) if len(twins) else element
 

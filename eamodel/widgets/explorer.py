@@ -10,9 +10,9 @@ import pandas as pd
 
 from eamodel.analysis.blocks import heading
 from eamodel.analysis.check.catalogue import RuleSource
-from eamodel.analysis.estimate.costing import GivenNorms
+from eamodel.analysis.estimate.costing import GivenNorms, resolve_norms
 from eamodel.analysis.search import search
-from eamodel.errors import EAModelError
+from eamodel.errors import EAModelError, InputError
 from eamodel.model.model import ElementRef, Model
 from eamodel.model.objects import Diagram, Element, Package
 from eamodel.widgets.browse import Browser
@@ -49,6 +49,7 @@ class Explorer(w.Box):
         norms: GivenNorms = None,
         rules: RuleSource | None = None,
     ) -> None:
+        _check_early(other, requirements, norms)
         self.browse = Browser(model, start, on_impact=self._show_impact)
         self.model = model
         self._last_change: Tab | None = None
@@ -141,6 +142,15 @@ class Explorer(w.Box):
 
     def __repr__(self) -> str:
         return f"<Explorer of {self.model.name}: run this cell to use it>"
+
+
+def _check_early(other: object, requirements: object, norms: GivenNorms) -> None:
+    """Refuse a wrong argument where it was typed, and not later, when its tab is opened."""
+    if other is not None and not isinstance(other, Model):
+        raise InputError('Load the other version first: other=ea.load("later.qea").')
+    if requirements is not None and not isinstance(requirements, pd.DataFrame):
+        raise InputError('Read the document first: requirements=ea.read_requirements("spec.docx").')
+    resolve_norms(norms, None)
 
 
 def _warm(model: Model) -> None:

@@ -43,7 +43,9 @@ def blocks_of(place: Place) -> tuple[Block, ...]:
     if not isinstance(place, Diagram):
         return blocks
     model = place.model
-    rows = model.outline.take([element.row_number for element in place.elements])
+    # `place.elements` would read every element's notes before the explorer can open.
+    placed = model.placements.query("diagram_id == @place.id")["element_id"]
+    rows = model.outline[model.outline["id"].isin(placed)]
     rows = rows.assign(name=look_up(rows["id"], model.labels, "label"))
     rows = rows.loc[~rows["is_annotation"], ["name", "kind", "package", "id", "guid"]]
     return (*blocks, Table("elements", rows.sort_values(["kind", "name"], ignore_index=True)))

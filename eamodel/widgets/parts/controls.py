@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import ipywidgets as w
 
+from eamodel.analysis.arguments import require_limit
 from eamodel.errors import InputError
 from eamodel.model.model import Model
 from eamodel.widgets.parts.checklist import Checklist
@@ -27,8 +28,7 @@ def segments(label: str, options: Mapping[str, object], value: object) -> w.Togg
 
 def depth(value: int | None) -> w.ToggleButtons:
     """The number of steps to follow. 0 stands for all, since None means no button."""
-    if value is not None and not (isinstance(value, int) and value >= 1):
-        raise InputError(f"depth is a whole number from 1 up, or None, not {value!r}.")
+    require_limit("depth", value)
     steps = sorted({*_USUAL_DEPTHS, value or 1})
     return segments("Depth", {**{str(step): step for step in steps}, "All": 0}, value or 0)
 

@@ -1,7 +1,7 @@
 """Fields that complete what is typed: elements, packages and files."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +24,8 @@ from eamodel.widgets.parts.surface import Surface
 
 MAX_CHOICES = 30
 
+_PENDING = "Not applied yet. Choose from the list, or press Enter."
+
 
 class Choice(NamedTuple):
     """Something to offer. `key` is what `Picker.choose` takes."""
@@ -35,7 +37,10 @@ class Choice(NamedTuple):
 
 
 class Picker(w.Box):
-    """A field with a list of completions. `value` is what was chosen, or None."""
+    """A field with a list of completions.
+
+    `value` is what was chosen, or None. Setting it to text is like typing that.
+    """
 
     value = traitlets.Any(None, allow_none=True)
 
@@ -49,6 +54,13 @@ class Picker(w.Box):
         self.observe(lambda _: self._settle(), "value")
         self.value = value
         self._settle()
+
+    @traitlets.validate("value")
+    def _resolved(self, proposal: Mapping[str, Any]) -> object:
+        given = proposal["value"]
+        if isinstance(given, os.PathLike):
+            given = os.fspath(given)
+        return given if given is None or isinstance(given, File) else self._typed(given)
 
     def choose(self, key: str) -> None:
         """Take one of the completions."""
@@ -78,11 +90,12 @@ class Picker(w.Box):
 
     def _complete(self) -> None:
         text = self.text.value.strip()
+        self.problem.show()
         if self.value is not None and self.text.value == self._name(self.value):
             return
         if not text:
             self.value = None
-        self.problem.show()
+        self.problem.show(tag("span.ea-pending", _PENDING) if text else None)
         self._list(self._offers(text))
 
     def _list(self, choices: Sequence[Choice]) -> None:
@@ -129,7 +142,7 @@ class PackagePicker(Picker):
 
     def __init__(self, model: Model, label: str, placeholder: str, value: Any = None) -> None:
         self._model = model
-        super().__init__(label, placeholder, None if value is None else model.package(value))
+        super().__init__(label, placeholder, value)
 
     def _offers(self, text: str) -> Sequence[Choice]:
         model, rows = self._model, self._model.packages
@@ -146,11 +159,23 @@ class PackagePicker(Picker):
     def _chosen(self, key: str) -> Package:
         return self._model.package(int(key))
 
-    def _typed(self, text: str) -> Package:
+    def _typed(self, text: Any) -> Package:
         return self._model.package(text)
 
     def _name(self, value: Package) -> str:
         return value.name or "(unnamed Package)"
+
+
+def element_or_feature(model: Model, ref: Any) -> Element | Feature:
+    """The element that a reference means or, failing that, the feature, as in "Order.total"."""
+    if isinstance(ref, Feature):
+        return model.feature(ref)
+    try:
+        return model.element(ref)
+    except NotFoundError:
+        if isinstance(ref, str) and "." in ref:
+            return model.feature(ref)
+        raise
 
 
 class ElementPicker(Picker):
@@ -158,7 +183,7 @@ class ElementPicker(Picker):
 
     def __init__(self, model: Model, label: str, placeholder: str, value: Any = None) -> None:
         self._model = model
-        super().__init__(label, placeholder, None if value is None else self._typed(value))
+        super().__init__(label, placeholder, value)
 
     def _offers(self, text: str) -> Sequence[Choice]:
         if not text:
@@ -176,15 +201,9 @@ class ElementPicker(Picker):
         return self._model.element(int(key))
 
     def _typed(self, text: Any) -> Element | Package | Feature:
-        model = self._model
-        if isinstance(text, Package | Feature):
-            return model.package(text) if isinstance(text, Package) else model.feature(text)
-        try:
-            return model.element(text)
-        except NotFoundError:
-            if isinstance(text, str) and "." in text:
-                return model.feature(text)
-            raise
+        if isinstance(text, Package):
+            return self._model.package(text)
+        return element_or_feature(self._model, text)
 
     def _name(self, value: Element | Package | Feature) -> str:
         if isinstance(value, Feature) and value.element:
