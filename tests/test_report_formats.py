@@ -312,3 +312,8 @@ def test_a_document_leaves_out_a_results_blank_column_but_not_the_authors(tmp_pa
 def test_a_model_in_place_of_a_result_is_pointed_to_describe(tmp_path, shop):
     with pytest.raises(ea.InputError, match=r"not of a Model.*ea\.describe"):
         ea.report(tmp_path / "r.html", shop)
+
+
+def test_a_name_that_the_system_refuses_gets_a_plain_message(tmp_path):
+    with pytest.raises(ea.OutputError, match="cannot be written"):
+        ea.report(tmp_path / f"{'n' * 300}.md", "Text")

@@ -8,6 +8,7 @@ from eamodel.analysis.check import Quality, acceptance
 from eamodel.inputs.accepted import FORMAT, read_accepted
 from eamodel.inputs.text import FilePath
 from eamodel.reports.rules import write_settings
+from eamodel.sources.paths import user_path
 
 
 def write_accepted(path: FilePath, quality: Quality) -> Path:
@@ -25,7 +26,7 @@ def write_accepted(path: FilePath, quality: Quality) -> Path:
     ...     ea.check(model, accepted=ea.read_accepted(file)).table.empty
     True
     """
-    path = Path(path).expanduser()
+    path = user_path(path)
     entries = acceptance.updated(
         acceptance.as_entries(read_accepted(path) if path.exists() else None),
         pd.concat([quality.accepted, quality.findings]),

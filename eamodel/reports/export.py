@@ -15,6 +15,7 @@ from eamodel.errors import InputError, OutputError
 from eamodel.model.model import FRAMES, Model, require_model
 from eamodel.model.vectors import as_objects, map_distinct
 from eamodel.reports.saving import replacing
+from eamodel.sources.paths import user_path
 from eamodel.sources.snapshot import sqlite_uri
 
 _SQLITE = (".sqlite", ".db")
@@ -63,7 +64,7 @@ def export(
     if isinstance(path, Model):
         raise InputError('The model comes first: ea.export(model, "model.xlsx").')
     require_model(model)
-    path = Path(path).expanduser()
+    path = user_path(path)
     check_export_format(path)
     extension = path.suffix.lower()
     names = _frame_names(frames)

@@ -10,6 +10,7 @@ from eamodel.analysis.selection import counted
 from eamodel.drawing.svg import printable
 from eamodel.inputs.text import FilePath
 from eamodel.reports.saving import replacing
+from eamodel.sources.paths import user_path
 
 #: Build servers refuse large files, so a case lists no more findings than this.
 MAX_LISTED = 1_000
@@ -67,6 +68,6 @@ def write_junit(path: FilePath, quality: Quality, *, fail_on: str = "error") -> 
         _add_totals(suite)
     _add_totals(root)
     indent(root)
-    with replacing(Path(path)) as draft:
+    with replacing(user_path(path)) as draft:
         ElementTree(root).write(draft, encoding="utf-8", xml_declaration=True)
-    return Path(path)
+    return user_path(path)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from eamodel.errors import InputError, needs_extra
 from eamodel.reports.saving import replacing
+from eamodel.sources.paths import user_path
 
 if TYPE_CHECKING:
     from eamodel.reports.items import Reportable
@@ -80,14 +81,14 @@ def report(
 
     if not isinstance(path, str | os.PathLike):
         raise InputError('The file comes first: ea.report("report.xlsx", result).')
-    path = Path(path).expanduser()
+    path = user_path(path)
     writer = _writer(path)
     if not results:
         raise InputError("There is nothing to report. Give at least one result.")
     if rows is not None and not (isinstance(rows, int) and rows >= 1):
         raise InputError(f"rows is a whole number from 1 up, not {rows!r}.")
     if template is not None:
-        template = Path(template).expanduser()
+        template = user_path(template)
         if path.suffix.lower() != ".docx":
             raise InputError(f"A template is for Word, and {path.name} is not a .docx file.")
         if template.resolve() == path.resolve():

@@ -8,6 +8,7 @@ from eamodel.errors import OutputError
 from eamodel.inputs.rules import Rules
 from eamodel.inputs.text import FilePath
 from eamodel.reports.saving import replacing
+from eamodel.sources.paths import user_path
 
 
 def write_settings(path: Path, content: Mapping[str, object]) -> Path:
@@ -43,6 +44,6 @@ def write_rules(path: FilePath, rules: Rules) -> Path:
     ...     ea.read_rules(ea.write_rules(f"{folder}/draft.json", rules)) == rules
     True
     """
-    if Path(path).expanduser().exists():
+    if user_path(path).exists():
         raise OutputError(f"{path} exists, and may hold rules of yours. Choose another name.")
-    return write_settings(Path(path), rules.to_dict())
+    return write_settings(user_path(path), rules.to_dict())
