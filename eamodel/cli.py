@@ -77,9 +77,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.parse_args(words)
         parser.print_help(sys.stderr)
         return FAILED
-    options = jobs[words[0]].parse_intermixed_args(words[1:])
     code = DONE
     try:
+        options = jobs[words[0]].parse_intermixed_args(words[1:])
         code = options.run(options) or DONE
         sys.stdout.flush()
     except EAModelError as error:

@@ -192,7 +192,7 @@ class PostgreSQL(Server):
 
 class MariaDB(Server):
     scheme, driver, home, grantee = "mysql", "mysql+pymysql", "mysql", f"{READER}@'127.0.0.1'"
-    account, stop_signal = "mysql", signal.SIGKILL
+    account, stop_signal = "mysql", getattr(signal, "SIGKILL", signal.SIGTERM)
 
     def command(self, tls):
         common = ["--no-defaults", f"--datadir={self.folder / 'data'}", "--innodb-log-file-size=8M"]

@@ -219,3 +219,26 @@ def test_the_check_finds_each_difference_and_misses_nothing_that_is_retired(b, b
         ["different_status", "CRM"],
         ["different_owner", "CRM"],
     ]
+
+
+def test_a_retired_application_is_needed_by_the_users_of_its_services_not_by_its_own_parts(
+    b, built
+):
+    old, function, service, process = (
+        b.element(kind, stereotype=f"ArchiMate_{kind}")
+        for kind in (
+            "ApplicationComponent",
+            "ApplicationFunction",
+            "ApplicationService",
+            "BusinessProcess",
+        )
+    )
+    b.connect(old, function, "Association", stereotype="ArchiMate_Assignment")
+    b.connect(function, service, stereotype="ArchiMate_Realization")
+    item = {"name": old.name, "status": "Retired"}
+    assert compare(built(b), item).dependents.empty
+    b.connect(service, process, "Association", stereotype="ArchiMate_Serving")
+    rows = compare(built(b), item).dependents
+    assert rows[["name", "relationship"]].to_numpy().tolist() == [
+        ["BusinessProcess", "serving by ApplicationService"]
+    ]

@@ -146,3 +146,9 @@ def test_a_locked_file_gets_a_message(file, capsys, monkeypatch):
     with closing(sqlite3.connect(file)) as writer:
         writer.execute("BEGIN EXCLUSIVE")
         assert_refused(file, "is locked", capsys)
+
+
+def test_paths_may_be_pasted_with_quotes_and_a_lost_backslash_is_explained(shop, tmp_path):
+    assert len(ea.read_cmdb(f'"{ea.sample_path("cmdb")}"'))
+    with pytest.raises(ea.InputError, match="an r in front"):
+        ea.report(f"{tmp_path}\report.xlsx", ea.overview(shop))

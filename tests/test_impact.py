@@ -173,6 +173,8 @@ def test_the_users_of_a_feature_rank_above_what_merely_touches_its_owner(b, buil
         assert rows["name"].iloc[0] == user
         assert rows.loc[rows["uses_feature"], "name"].tolist() == [user]
         assert "Bystander" in rows["name"].tolist()
+    b.attribute(customer, "unused")
+    assert "Nothing in the model is linked" in ea.impact(built(b), "Customer.unused").warnings[0]
     with pytest.raises(ea.NotFoundError, match='Did you mean "rename"'):
         ea.impact(model, "Customer.renam")
 

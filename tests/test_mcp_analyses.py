@@ -23,7 +23,18 @@ def read(name):
     return getattr(ea, f"read_{name}")(INPUTS[name])
 
 
+RENAME = {"Customer Database": "Customer Data Hub"}
 CASES = [
+    (
+        "gap_analysis",
+        {**SIDES, "pairs": RENAME},
+        lambda m, _: ea.gap(m.package("As-is"), m.package("To-be"), pairs=RENAME),
+    ),
+    (
+        "impact_analysis",
+        {"element": "Order", "owner_tag": "None such"},
+        lambda m, _: ea.impact(m, "Order", owner_tag="None such", docs=ea.read_docs(DOCS)),
+    ),
     ("model_overview", {"package": "Domain"}, lambda m, _: ea.overview(m, package="Domain")),
     ("search_elements", {"query": "order"}, lambda m, _: ea.search(m, "order")),
     (

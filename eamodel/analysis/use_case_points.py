@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from eamodel.analysis.blocks import Chart, Picture, Table, Tone
+from eamodel.analysis.blocks import TYPE_LABELS, Chart, Picture, Table, Tone
 from eamodel.analysis.estimate import formulas
 from eamodel.analysis.estimate.pert import pert
 from eamodel.analysis.result import Result
@@ -93,12 +93,11 @@ class UseCasePoints(Result):
                 },
             )
         brief = ("name", "kind", "complexity", "rated_by", "steps", "points")
-        labels = {"type": "EA type", "kind": "Type"}
         return Table(
             name,
             frame,
             "Use cases and actors",
-            labels=labels,
+            labels=TYPE_LABELS,
             brief=brief,
             formats={"points": "0.0"},
         )

@@ -37,6 +37,4 @@ def deliver_document(options: Namespace, *results: "Result") -> None:
             template=options.template,
             rows=options.rows,
         )
-    _shared.deliver(Namespace(output=None, rows=0 if options.output else options.rows), *results)
-    if options.output:
-        print(f"\nWrote {options.output}")
+    _shared.print_gist(*results, rows=0 if options.output else options.rows, written=options.output)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eamodel.commands._source import add_source_options, load_source
-from eamodel.errors import EAModelError, InputError
+from eamodel.errors import InputError
 
 if TYPE_CHECKING:
     from eamodel.analysis.result import Result
@@ -97,7 +97,7 @@ def report_path(text: str) -> Path:
 
     try:
         check_format(Path(text))
-    except EAModelError as error:
+    except InputError as error:
         raise ArgumentTypeError(str(error)) from error
     return Path(text)
 

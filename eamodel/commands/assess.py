@@ -7,15 +7,13 @@ eamodel assess --sample
 from argparse import ArgumentParser, Namespace
 
 from eamodel.commands import _change, _shared
-from eamodel.commands._shared import depth
 
 
 def configure(parser: ArgumentParser) -> None:
     """Add this job's arguments."""
     _shared.add_model(parser, then="AFTER", help_="the later version of the model")
-    add = parser.add_argument
-    add("--depth", type=depth, default=3, metavar="N", help='hops to follow, or "all" (3)')
-    add("--owner-tag", default="Owner", metavar="TAG", help="the tag that names the owner (Owner)")
+    _shared.add_depth(parser)
+    _shared.add_owner_tag(parser)
     _change.add_comparison(parser)
     _change.add_pricing(parser)
     _shared.add_output(parser)

@@ -13,13 +13,7 @@ def configure(parser: ArgumentParser) -> None:
     """Add this job's arguments."""
     _shared.add_model(parser)
     _shared.add_package(parser)
-    parser.add_argument(
-        "--types",
-        type=_shared.names,
-        action="extend",
-        metavar="A,B",
-        help="describe only these types or stereotypes",
-    )
+    _shared.add_names(parser, "--types", "describe only these types or stereotypes")
     parser.add_argument(
         "--no-diagrams", dest="diagrams", action="store_false", help="leave the diagrams out"
     )

@@ -8,7 +8,6 @@ eamodel estimate shop.qea --as-is Baseline --to-be Target
 from argparse import ArgumentParser, Namespace
 
 from eamodel.commands import _change, _shared
-from eamodel.commands._shared import depth
 from eamodel.errors import InputError
 
 
@@ -16,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     """Add this job's arguments."""
     _shared.add_model(parser, then="START", help_="an element, package or feature that changes")
     add = parser.add_argument
-    add("--depth", type=depth, default=3, metavar="N", help='hops to follow, or "all" (3)')
+    _shared.add_depth(parser)
     add("--after", metavar="MODEL", help="estimate the gap to this later version instead")
     _change.add_comparison(parser)
     _change.add_pricing(parser)

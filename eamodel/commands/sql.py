@@ -16,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     """Add this job's arguments."""
     _shared.add_model(parser, then="QUERY", help_="one SELECT statement, in quotes")
     add = parser.add_argument
-    add("--file", type=Path, help="take the query from this UTF-8 file")
+    add("--file", type=Path, help="take the query from this file")
     add("--tables", action="store_true", help="list the tables and their columns instead")
     add("--seconds", type=float, default=30, metavar="N", help="the time limit (30)")
     _shared.add_output(parser)
@@ -25,10 +25,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     """Do the job."""
     from eamodel.analysis.query import query, queryable_tables
+    from eamodel.inputs.text import read_text
 
     queries = _shared.operands(options)
     if options.file:
-        queries.append(_read(options.file))
+        queries.append(read_text(options.file))
     if len(queries) + options.tables != 1:
         raise InputError("Give a model and one of these: a query in quotes, --file or --tables.")
     model = _shared.load_model(options)
@@ -39,12 +40,3 @@ def run(options: Namespace) -> None:
     else:
         result = query(model, queries[0], seconds=options.seconds)
     _shared.deliver(options, result)
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened ({error.strerror}).") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8. Save it again with that encoding.") from error

@@ -1,12 +1,17 @@
 """Generated graphs: `graphviz` writes the DOT, and pygraphviz's own Graphviz lays it out."""
 
+import itertools
+import math
 import os
 import re
 import sys
 import textwrap
 import threading
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import graphviz
 import pandas as pd
@@ -20,6 +25,8 @@ from eamodel.errors import InputError
 #: Beyond this, the layout takes short cuts. A tangle of 600 edges would take minutes.
 CAREFUL_EDGES = 120
 MAX_EDGES = 600
+#: This many like arrows from one box become a single arrow to a frame.
+_FAN = 12
 
 # Verdana is as wide as DejaVu Sans, and stands in for it on Windows and macOS.
 _FONT = f"{fonts.FAMILY},Verdana,sans-serif"
@@ -93,14 +100,49 @@ def to_dot(graph: Graph, *, is_flat: bool = False) -> graphviz.Digraph:
             fillcolor=colours.fill,
             color=colours.line,
         )
-    for edge in graph.edges.to_dict("records"):
+    for number, fan in enumerate(_fans(graph.edges)):
+        edge, ends = fan[0], {}
+        if len(fan) > 1:
+            is_outward = edge["target"] != fan[1]["target"]
+            end = "target" if is_outward else "source"
+            rows = _frame(dot, f"cluster_{number}", [names[one[end]] for one in fan])
+            middle = rows[len(rows) // 2][0 if is_outward else -1]
+            edge = next(one for one in fan if names[one[end]] == middle)
+            ends = {"lhead" if is_outward else "ltail": f"cluster_{number}"}
         dot.edge(
             names[edge["source"]],
             names[edge["target"]],
             _label(edge["label"]) or None,
             style="dashed" if edge["dashed"] else None,
+            **ends,
         )
     return dot
+
+
+def _fans(edges: pd.DataFrame) -> Iterator[list[dict[Any, Any]]]:
+    """Each edge alone, or together if many alike join one box to boxes that have no other."""
+    degrees = pd.concat([edges["source"], edges["target"]]).value_counts()
+    alike = defaultdict(list)
+    for edge in edges.to_dict("records"):
+        hubs = (edge[end] if degrees[edge[end]] > 1 else None for end in ("source", "target"))
+        alike[*hubs, edge["label"], edge["dashed"]].append(edge)
+    for (source, target, *_), fan in alike.items():
+        is_fan = len(fan) >= _FAN and (source is None) != (target is None)
+        yield from [fan] if is_fan else ([edge] for edge in fan)
+
+
+def _frame(dot: graphviz.Digraph, name: str, boxes: list[str]) -> list[list[str]]:
+    """Set boxes in the rows of one frame: in a single column they would outgrow a page."""
+    across = round(math.sqrt(len(boxes) / 5))
+    rows = [boxes[start : start + across] for start in range(0, len(boxes), across)]
+    dot.graph_attr.update(compound="true")
+    with dot.subgraph(name=name) as frame:
+        frame.attr(label="", style="rounded", color=palette.MUTED)
+        for row in reversed(rows):  # Graphviz stacks them from the bottom.
+            frame.node(row[0])
+            for left, right in itertools.pairwise(row):
+                frame.edge(left, right, style="invis")
+    return rows
 
 
 def _lay_out(source: str) -> str:

@@ -14,6 +14,7 @@ from eamodel.analysis.result import Result
 from eamodel.drawing.svg import escape, to_png
 from eamodel.errors import InputError, OutputError
 from eamodel.model.objects import Diagram, Element
+from eamodel.sources.paths import user_path
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,7 +54,7 @@ class Plot:
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write a .svg or .png file."""
-        path = Path(path)
+        path = user_path(path)
         if path.suffix.lower() not in (".svg", ".png"):
             raise InputError(f"A picture is saved as .svg or .png, not as {path.name}.")
         content = self.svg().encode() if path.suffix.lower() == ".svg" else self.png()

@@ -13,6 +13,7 @@ from eamodel.inputs.archives import unsupported
 from eamodel.inputs.tables import Row, Table, calculated, header_key
 from eamodel.inputs.text import FilePath, decode, one_line, read_bytes
 from eamodel.model.vectors import frame_of
+from eamodel.sources.paths import user_path
 
 #: For each column, the headers that it is recognised by, the preferred one first.
 HEADERS = {
@@ -98,9 +99,9 @@ def read_cmdb(
     >>> items.query("status == 'Retired'")["name"].tolist()
     ['Legacy Billing']
     """
-    name = Path(path).name
+    name = user_path(path).name
     wanted = _wanted_headers(columns or {})
-    sheets = _tables(Path(path), encoding)
+    sheets = _tables(user_path(path), encoding)
     rows: list[dict[str, str]] = []
     warnings: list[str] = []
     for sheet, at in _item_sheets(sheets, wanted, name, warnings):

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from pathlib import Path
 from typing import Any, Self
 
 from eamodel.errors import InputError
 from eamodel.inputs.strict import Setting, one_of, read_json, read_toml
 from eamodel.inputs.text import FilePath
+from eamodel.model.kinds import bare_name
+from eamodel.sources.paths import user_path
 
 FORMAT = 1
 ACTIVITIES = ("build", "change", "adapt", "check", "retire")
@@ -160,7 +161,7 @@ def _type_name(name: str, section: Setting) -> str:
 def _hours(section: Setting, *, are_types: bool) -> Hours:
     found: dict[str, dict[str, float]] = {}
     for spelling, entry in section.entries().items():
-        bare = spelling.strip("«» ").rpartition("::")[2].casefold()
+        bare = bare_name(spelling).casefold()
         name = _type_name(spelling, section) if are_types else bare
         if name in found:
             raise section.error(f'"{spelling}" is there twice. Merge the two.')
@@ -203,9 +204,9 @@ def read_norms(path: FilePath) -> Norms:
     24.0
     """
     readers = {".toml": read_toml, ".json": read_json}
-    if (suffix := Path(path).suffix.lower()) not in readers:
+    if (suffix := user_path(path).suffix.lower()) not in readers:
         raise InputError(
-            f"Norms come from a .toml or .json file, and {Path(path).name} is neither."
+            f"Norms come from a .toml or .json file, and {user_path(path).name} is neither."
         )
     file = readers[suffix](path)
     if not file.entries():

@@ -5,12 +5,12 @@ import json
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from eamodel.errors import InputError
 from eamodel.inputs.text import FilePath, read_text
 from eamodel.model.references import did_you_mean
+from eamodel.sources.paths import user_path
 
 #: Keys that any object may have, and that mean nothing.
 REMARKS = ("comment", "_comment", "$schema")
@@ -88,7 +88,7 @@ class Setting:
 
 def read_json(path: FilePath) -> Setting:
     """A JSON file in which no object repeats a key, since the first value would be lost."""
-    name = Path(path).name
+    name = user_path(path).name
 
     def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
         entries: dict[str, object] = {}
@@ -112,7 +112,7 @@ def read_json(path: FilePath) -> Setting:
 
 def read_toml(path: FilePath) -> Setting:
     """A TOML file's content."""
-    name = Path(path).name
+    name = user_path(path).name
     try:
         return Setting(tomllib.loads(read_text(path)), name)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -3,11 +3,11 @@
 import os
 import re
 import unicodedata
-from pathlib import Path
 
 import chardet
 
 from eamodel.errors import InputError
+from eamodel.sources.paths import user_path
 
 FilePath = str | os.PathLike[str]
 
@@ -26,7 +26,7 @@ _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\u00ad\u200b\u2060\ufe
 
 def read_bytes(path: FilePath, *, max_bytes: int = MAX_BYTES) -> bytes:
     """A file's content, or an InputError if it is missing, unreadable or too large."""
-    file = Path(path).expanduser()
+    file = user_path(path)
     if file.is_dir():
         raise InputError(f"{file} is a folder. Name a file.")
     try:
@@ -79,7 +79,7 @@ def require_read(given: object, kind: type, reader: str) -> None:
 
 def read_text(path: FilePath, *, encoding: str | None = None, max_bytes: int = MAX_BYTES) -> str:
     """A text file in UTF-8, UTF-16 or a Windows code page, or an InputError that says why not."""
-    return decode(read_bytes(path, max_bytes=max_bytes), Path(path).name, encoding=encoding)
+    return decode(read_bytes(path, max_bytes=max_bytes), user_path(path).name, encoding=encoding)
 
 
 def visible(text: str) -> str:

@@ -21,6 +21,8 @@ After = Annotated[str | None, "The later model from list_sources. `model` is the
 AsIs = Annotated[Ref | None, "Compare this package of the earlier model ..."]
 ToBe = Annotated[Ref | None, "... with this one, of the later model or of the same."]
 Key = Annotated[str | None, "A tagged value that identifies an element on both sides."]
+OwnerTag = Annotated[str, "The tagged value that names who is responsible."]
+Pairs = Annotated[dict[str, str] | None, "Renames that the user confirmed: old name to new name."]
 Rate = Annotated[float | None, "The price of an hour."]
 Side = Annotated[str | list[str] | None, "A type, stereotype or package, or several."]
 
@@ -36,6 +38,7 @@ def impact_analysis(
     ] = "dependents",
     relationships: Relationships = None,
     types: Types = None,
+    owner_tag: OwnerTag = "Owner",
 ) -> Result:
     """Find what is affected if something changes or goes, each with the path that explains why.
 
@@ -49,6 +52,7 @@ def impact_analysis(
         direction=direction,
         relationships=relationships,
         types=types,
+        owner_tag=owner_tag,
         docs=call.docs,
     )
 
@@ -75,13 +79,18 @@ def _sides(
 
 @analysis
 def gap_analysis(
-    call: Call, after: After = None, as_is: AsIs = None, to_be: ToBe = None, key: Key = None
+    call: Call,
+    after: After = None,
+    as_is: AsIs = None,
+    to_be: ToBe = None,
+    key: Key = None,
+    pairs: Pairs = None,
 ) -> Result:
     """Find what is new, retired and changed between two models, or an as-is and a to-be package.
 
     For the consequences and cost of those changes too, use assess_change.
     """
-    return ea.gap(*_sides(call, after, as_is, to_be), key=key)
+    return ea.gap(*_sides(call, after, as_is, to_be), key=key, pairs=list((pairs or {}).items()))
 
 
 @analysis
@@ -91,7 +100,9 @@ def assess_change(
     as_is: AsIs = None,
     to_be: ToBe = None,
     key: Key = None,
+    pairs: Pairs = None,
     depth: Depth = 3,
+    owner_tag: OwnerTag = "Owner",
     rate: Rate = None,
 ) -> Result:
     """Assess a release: what changed, what that affects, which tests are in doubt, what it costs.
@@ -99,7 +110,15 @@ def assess_change(
     It compares two models or packages, as gap_analysis does.
     """
     sides, norms = _sides(call, after, as_is, to_be), call.workspace.read("norms")
-    return ea.assess(*sides, key=key, depth=depth, norms=norms, rate=rate)
+    return ea.assess(
+        *sides,
+        key=key,
+        pairs=list((pairs or {}).items()),
+        depth=depth,
+        owner_tag=owner_tag,
+        norms=norms,
+        rate=rate,
+    )
 
 
 @analysis
@@ -110,6 +129,8 @@ def estimate_effort(
     after: After = None,
     as_is: AsIs = None,
     to_be: ToBe = None,
+    key: Key = None,
+    pairs: Pairs = None,
     rate: Rate = None,
 ) -> Result:
     """Estimate the hours of a change, as tasks with a range and risks.
@@ -120,7 +141,9 @@ def estimate_effort(
         raise InputError("Give either `element`, or `after` or as_is and to_be.")
     change: Result
     if element is None:
-        change = ea.gap(*_sides(call, after, as_is, to_be))
+        change = ea.gap(
+            *_sides(call, after, as_is, to_be), key=key, pairs=list((pairs or {}).items())
+        )
     else:
         change = ea.impact(call.model, element, depth=depth)
     return ea.estimate(change, norms=call.workspace.read("norms"), rate=rate)
@@ -190,10 +213,12 @@ def compare_code(call: Call, package: Package = None) -> Result:
 
 
 @analysis
-def compare_cmdb(call: Call, package: Package = None, types: Types = None) -> Result:
+def compare_cmdb(
+    call: Call, package: Package = None, types: Types = None, owner_tag: OwnerTag = "Owner"
+) -> Result:
     """Find where the model's applications and servers disagree with the CMDB export."""
     items = call.workspace.read("cmdb", required=True)
-    return ea.compare_cmdb(call.model, items, package=package, types=types)
+    return ea.compare_cmdb(call.model, items, package=package, types=types, owner_tag=owner_tag)
 
 
 @analysis

@@ -1,5 +1,6 @@
 """What the user has named for the server to read, kept up to date. Tools can reach nothing else."""
 
+import gc
 import os
 import threading
 import time
@@ -39,7 +40,10 @@ class Watched(Generic[Value]):
         with self._lock:
             stamp = self._stamp()
             if anew or self.kept is None or self.kept[0] != stamp:
-                self.kept = None  # Frees the old one before the new one takes its memory.
+                # The old one goes, with its temporary copy, before the new one takes its room.
+                stale, self.kept = self.kept is not None, None
+                if stale:
+                    gc.collect()
                 self.kept = stamp, self._read()
                 self.version = time.time_ns()
             return self.kept[1]

@@ -11,6 +11,7 @@ from eamodel.errors import SourceError
 from eamodel.sources import jet, shortcuts
 from eamodel.sources.eap import read_eap
 from eamodel.sources.passwords import may_hold_password
+from eamodel.sources.paths import user_path
 from eamodel.sources.qea import read_qea
 from eamodel.sources.snapshot import Snapshot
 from eamodel.sources.urls import EXAMPLE
@@ -65,11 +66,7 @@ def located(path: Path) -> Path:
             "The source is neither a file that exists nor a URL or connection string that eamodel "
             f"knows. It is not repeated here, as it may hold a password. A URL is text: {EXAMPLE}"
         )
-    if re.search("[\0-\x1f]", str(path)):
-        raise SourceError(
-            f"{str(path)!r} holds a control character. In Python, write a Windows path with "
-            'an r in front: r"C:\\models\\new.qea"'
-        )
+    path = user_path(path, SourceError)
     with _opening(path):
         return find_model(path)
 

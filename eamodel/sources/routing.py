@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from eamodel.errors import InputError, SourceError
 from eamodel.sources import files, shortcuts, urls
 from eamodel.sources.eap import check_encoding
+from eamodel.sources.paths import unquoted
 from eamodel.sources.qea import read_sqlite
 from eamodel.sources.server import read_server
 from eamodel.sources.snapshot import Snapshot
@@ -60,10 +61,7 @@ def place_of(source: Source) -> Path | sa.URL | sa.Engine:
 
 
 def _as_pasted(text: str) -> str:
-    """Without the spaces around it, and the quotes of Explorer's "Copy as path"."""
-    text = text.strip()
-    text = text[1:-1] if text[:1] == text[-1:] == '"' else text
-    if not text:
+    if not (text := unquoted(text)):
         raise SourceError("The source is blank. Name a project file, a folder or a database URL.")
     return text
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 
+from eamodel.analysis.arguments import require_limit
 from eamodel.analysis.assess import tables
 from eamodel.analysis.assess.breaking import must_adapt
 from eamodel.analysis.assess.reach import reach, reach_of_each
@@ -61,8 +61,7 @@ def assess(
     >>> "REQ-09 Refund promptly" in set(change.requirements["name"])
     True
     """
-    if depth is not None and not (isinstance(depth, int | np.integer) and depth >= 1):
-        raise InputError(f"depth is a whole number from 1 up, or None, not {depth!r}.")
+    require_limit("depth", depth)
     norms, chain = resolve_norms(norms, rate), chain if isinstance(chain, str) else list(chain)
     difference = gap(before, after, key=key, pairs=pairs, ignore=ignore, include=include)
     subjects = Subjects(difference, owner_tag)

@@ -32,6 +32,7 @@ KINDS = (
 )
 _ID_TAG = re.compile(r"(?:cmdb|ci|cmdbci|servicenow|snow)?sysid|(?:cmdb|ci|cmdbci|servicenow)id")
 _EA_DEFAULT_STATUS = "Proposed"
+_BEHAVIOUR = "(Application|Technology)(Function|Process|Interaction|Service|Interface)"
 
 
 def compare_cmdb(
@@ -205,6 +206,7 @@ def _dependents(model: Model, everything: pd.DataFrame, rows: pd.DataFrame) -> p
     gone = everything.loc[map_distinct(stage_of, everything["status"]) == RETIRED, "id"]
     links = model.dependencies[~model.dependencies["weak"]]
     links = pd.concat([links, _through_interfaces(everything, links, {*retired, *gone})])
+    links = _through_own_behaviour(everything, links, {*retired, *gone})
     links = links[links["supplier_id"].isin(retired)]
     links = links[~links["dependent_id"].isin([*retired, *gone])]
     links = links.drop_duplicates(["supplier_id", "dependent_id"]).sort_values(
@@ -236,6 +238,30 @@ def _through_interfaces(
     uses = links[~is_offer].merge(offers)
     through = " of " + look_up(uses["supplier_id"], everything, "label")
     return uses.assign(supplier_id=uses.pop("by"), relationship=uses["relationship"] + through)
+
+
+def _through_own_behaviour(
+    everything: pd.DataFrame, links: pd.DataFrame, gone: set[int]
+) -> pd.DataFrame:
+    """ArchiMate behaviour goes with those who provide it. Its users are the ones who are hit."""
+    behaviour = everything.loc[everything["kind"].str.fullmatch(_BEHAVIOUR), "id"]
+    while True:
+        is_offer = links["relationship"].isin(["assignment", "realization"])
+        offers = links[is_offer & links["dependent_id"].isin(behaviour)]
+        offers = offers[["dependent_id", "supplier_id"]].set_axis(["supplier_id", "by"], axis=1)
+        offers = offers[
+            ~offers["supplier_id"].isin(offers.loc[~offers["by"].isin(gone), "supplier_id"])
+        ]
+        if offers.empty:
+            return links
+        falls = offers["supplier_id"]
+        uses = links.merge(offers.drop_duplicates())
+        # A service that a falling function realizes is looked through in the next round.
+        is_further = uses["relationship"].isin(["assignment", "realization"])
+        through = (" by " + look_up(uses["supplier_id"], everything, "label")).mask(is_further, "")
+        uses = uses.assign(supplier_id=uses.pop("by"), relationship=uses["relationship"] + through)
+        links = pd.concat([links[~links["supplier_id"].isin(falls)], uses], ignore_index=True)
+        links = links[~links["dependent_id"].isin(falls)]
 
 
 def _owners_differ(ours: str, theirs: str) -> bool:

@@ -9,7 +9,7 @@ from eamodel.analysis.gap.keys import digest, tally
 from eamodel.analysis.gap.pairing import Pairing
 from eamodel.analysis.gap.sides import Side
 from eamodel.analysis.gap.ties import pair_closest, pair_identical
-from eamodel.analysis.selection import unknown_name
+from eamodel.analysis.selection import element_tags, unknown_name
 from eamodel.model.references import comparable
 from eamodel.model.vectors import Integers, Mask, map_distinct
 
@@ -79,7 +79,7 @@ class Matcher:
             rows = side.model.tag_values(tag).rename("value").reset_index()
             rows = rows.assign(node=side.elements(rows["id"])).query("node >= 0")
             if not self._sides.in_scope[rows["node"]].any():
-                tags = side.model.tags.query("owner_kind == 'element' and value != ''")["name"]
+                tags = element_tags(side.model)["name"]
                 opening = f"No element of {side.name} has a value for the tag"
                 raise unknown_name(opening, tag, tags.drop_duplicates())
             return rows

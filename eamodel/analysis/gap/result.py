@@ -5,7 +5,17 @@ from typing import Any
 
 import pandas as pd
 
-from eamodel.analysis.blocks import Block, Highlight, Matrix, Picture, Section, Table, Text, Tone
+from eamodel.analysis.blocks import (
+    TYPE_LABELS,
+    Block,
+    Highlight,
+    Matrix,
+    Picture,
+    Section,
+    Table,
+    Text,
+    Tone,
+)
 from eamodel.analysis.gap import views
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import is_substantial
@@ -14,35 +24,38 @@ from eamodel.analysis.selection import is_substantial
 MAX_MATRIX_ELEMENTS = 200
 
 _STATUS: dict[object, Tone] = {**views.STATUS_TONES}  # type: ignore[dict-item]
-_LABELS = {"type": "EA type", "kind": "Type"}
 _PRESENTATION: dict[str, dict[str, Any]] = {
     "elements": {
-        "labels": {**_LABELS, "is_bookkeeping": "Bookkeeping only", "is_annotation": "Drawing aid"},
+        "labels": {
+            **TYPE_LABELS,
+            "is_bookkeeping": "Bookkeeping only",
+            "is_annotation": "Drawing aid",
+        },
         "brief": ("status", "name", "kind", "matched_by", "differences", "remark"),
         "tones": {"status": _STATUS},
     },
     "changes": {
         "note": "Every difference, with its old and new value.",
-        "labels": {**_LABELS, "status": "Status of element"},
+        "labels": {**TYPE_LABELS, "status": "Status of element"},
         "brief": ("name", "aspect", "item", "property", "change", "before", "after"),
         "tones": {"change": {"added": "good", "removed": "bad", "modified": "warning"}},
     },
     "renames": {
         "title": "Possible renames",
         "note": "These count as retired and new until you confirm them as pairs.",
-        "labels": _LABELS,
+        "labels": TYPE_LABELS,
         "brief": ("before_name", "after_name", "kind", "score", "evidence"),
         "formats": {"score": "0%"},
     },
     "ambiguous": {
         "note": "Within a group, nothing tells which is which. They count as retired and new.",
-        "labels": _LABELS,
+        "labels": TYPE_LABELS,
         "brief": ("group", "reason", "side", "kind", "path"),
     },
     "still_used": {
         "title": "Retired but needed",
         "note": "Something that stays depended on each of these retired elements.",
-        "labels": {**_LABELS, "used_by_kind": "Used by type"},
+        "labels": {**TYPE_LABELS, "used_by_kind": "Used by type"},
         "brief": ("name", "kind", "used_by", "relationship", "link_remains", "replaced_by"),
     },
     "diagrams": {

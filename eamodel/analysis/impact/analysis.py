@@ -147,8 +147,14 @@ def impact(
     trail = whole_trail.within(depth)
     frames = tables.build(model, net, trail, is_listed, owner_tag)
     affected = frames["affected"]
+    users = int((affected["uses_feature"] & (affected["depth"] == 1)).sum())
     if not starts.features:
         del affected["uses_feature"]
+    elif not users and direction != "suppliers":
+        starts.warnings.append(
+            f"Nothing in the model is linked to {starts.title} itself. These rows depend on its "
+            "owner and may or may not use it, so an estimate only checks them."
+        )
     if docs is not None:
         frames["documents"] = tables.documents(model, docs, trail)
     is_tag_unknown = owner_tag != "Owner" and model.tag_values(owner_tag).empty
@@ -157,6 +163,7 @@ def impact(
         summary={
             "affected_elements": len(affected),
             "directly_affected": int((affected["depth"] == 1).sum()),
+            **({"use_the_feature": users} if starts.features else {}),
             "packages": len(frames["by_package"]),
             "diagrams": len(frames["diagrams"]),
             **({"documents": len(frames["documents"])} if docs else {}),

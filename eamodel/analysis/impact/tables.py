@@ -181,7 +181,7 @@ def present(name: str, frame: pd.DataFrame) -> Table:
             title="Affected elements",
             note="An arrow in a path points the way that the change travels.",
             labels={**TYPE_LABELS, "via_id": "Reached from ID"},
-            brief=("name", "kind", "owner", "depth", "path"),
+            brief=("name", "kind", "owner", "depth", "uses_feature", "path"),
             tones={"depth": DEPTH_TONES},
         )
     if name == "diagrams":

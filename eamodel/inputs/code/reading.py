@@ -1,10 +1,9 @@
 """The door to the code reader, which needs an extra."""
 
-from pathlib import Path
-
 from eamodel.errors import InputError, needs_extra
 from eamodel.inputs.code.content import Code
 from eamodel.inputs.text import FilePath
+from eamodel.sources.paths import user_path
 
 
 def read_code(folder: FilePath) -> Code:
@@ -25,7 +24,7 @@ def read_code(folder: FilePath) -> Code:
     >>> "Order" in set(ea.read_code(ea.sample_path("code")).declarations["name"])
     True
     """
-    root = Path(folder).expanduser().resolve()
+    root = user_path(folder).resolve()
     if not root.is_dir():
         raise InputError(
             f"{folder} is a file. Name the folder that holds the code."

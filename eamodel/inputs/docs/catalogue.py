@@ -16,6 +16,7 @@ from eamodel.inputs.docs.layout import CONFIG, Section
 from eamodel.inputs.text import FilePath, read_text
 from eamodel.model.references import near_misses
 from eamodel.model.vectors import frame_of
+from eamodel.sources.paths import user_path
 
 MAX_DOCUMENTS = 20_000
 MAX_DOCUMENT_BYTES = 10_000_000
@@ -141,7 +142,7 @@ def stamp_of_docs(folder: FilePath, *, config: FilePath | None = None) -> object
 
 
 def _root(folder: FilePath) -> Path:
-    root = Path(folder).expanduser().resolve()
+    root = user_path(folder).resolve()
     if not root.is_dir():
         raise InputError(f"There is no folder {folder}. Name the one that holds the documents.")
     return root

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from eamodel.inputs.folders import LINK_PROBLEM, is_link, listing_problem
 from eamodel.inputs.strict import Setting, read_toml
 
 CONFIG = "arch-mcp.toml"
@@ -49,15 +50,14 @@ def walk(folder: Path, problems: dict[Path, str]) -> Iterator[tuple[Path, list[s
                     if entry.name.startswith(".") or entry.name in _NOT_DOCUMENTS:
                         continue
                     path = folder / entry.name
-                    # A junction on Windows is no symbolic link, but resolves like one.
-                    if entry.is_symlink() or (entry.is_dir() and path.resolve() != path):
-                        problems[path] = "It is a link, and links are not followed."
+                    if is_link(entry, is_folder=entry.is_dir()):
+                        problems[path] = LINK_PROBLEM
                     elif entry.is_dir():
                         waiting.append(path)
                     elif entry.is_file():
                         names.append(entry.name)
         except OSError as error:
-            problems[folder] = f"The folder cannot be read: {error.strerror}."
+            problems[folder] = listing_problem(error)
         yield folder, names
 
 

@@ -18,6 +18,7 @@ from eamodel.inputs.requirements.grids import Columns
 from eamodel.inputs.requirements.sifting import find_entries
 from eamodel.inputs.text import FilePath, decode, read_bytes
 from eamodel.model.vectors import frame_of
+from eamodel.sources.paths import user_path
 
 _BINARY_FORMATS: dict[str, Callable[[bytes, str], Iterable[Block]]] = {
     **dict.fromkeys((".docx", ".docm"), word.blocks),
@@ -81,9 +82,9 @@ def read_requirements(
           id          text   place
     0  REQ-1  Pay by card.  line 1
     """
-    name = Path(path).name
+    name = user_path(path).name
     identifiers = IdentifierPattern(pattern)
-    blocks = _blocks(Path(path), encoding)
+    blocks = _blocks(user_path(path), encoding)
     entries = find_entries(blocks, identifiers, Columns(name, id_column, text_column))
     found = [entry for entry in entries if not entry.reason]
     if not found:
