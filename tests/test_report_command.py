@@ -40,3 +40,8 @@ def test_an_unknown_section_or_extension_lists_the_known_ones(capsys, arguments,
     with pytest.raises(SystemExit, match="2"):
         main(["report", "--sample", *arguments])
     assert choices in capsys.readouterr().err
+
+
+def test_a_template_without_a_file_is_not_passed_over(capsys):
+    assert main(["report", "--sample", "--sections", "overview", "--template", "t.docx"]) == 2
+    assert "-o report.docx" in capsys.readouterr().err

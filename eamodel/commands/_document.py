@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eamodel.commands import _shared
+from eamodel.errors import InputError
 
 if TYPE_CHECKING:
     from eamodel.analysis.result import Result
@@ -29,6 +30,8 @@ def deliver_document(options: Namespace, *results: "Result") -> None:
     """Write results to the file of -o and print their figures, or else print their first rows."""
     from eamodel.reports.report import report
 
+    if not options.output and (options.template or options.title):
+        raise InputError("--template and --title are for a file. Name one, as in -o report.docx.")
     if options.output:
         report(
             options.output,
