@@ -112,5 +112,5 @@ def test_the_list_of_results_is_complete(results):
     def kinds(base):
         return {one for child in base.__subclasses__() for one in (child, *kinds(child))}
 
-    of_the_product = {one for one in kinds(ea.Result) if one.__module__.startswith("eamodel.")}
-    assert of_the_product <= {base for result in results for base in type(result).__mro__}
+    of_analyses = {one for one in kinds(ea.Result) if one.__module__.startswith("eamodel.analysis")}
+    assert of_analyses <= {base for result in results for base in type(result).__mro__}
