@@ -7,10 +7,12 @@ outside the clock for both. Name other real models as arguments to scale those i
 import json
 import resource
 import sqlite3
+import statistics
 import subprocess
 import sys
 import tempfile
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import SIZES, baseline, scaled, timed
@@ -24,6 +26,10 @@ def peak_memory():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
+def median_seconds(ask, starts):
+    return statistics.median(timed(partial(ask, start))[0] for start in starts)
+
+
 def run_baseline(path, starts, workbook):
     script = baseline()
     import openpyxl  # noqa: F401
@@ -32,7 +38,7 @@ def run_baseline(path, starts, workbook):
     first, rows = timed(lambda: script.impact(*loaded, starts[0]))
     write, _ = timed(lambda: rows.to_excel(workbook))
     memory = peak_memory()
-    further, _ = timed(lambda: script.impact(*loaded, starts[1]))
+    further = median_seconds(partial(script.impact, *loaded), starts[1:])
     return load + first, further, load + first + write, len(rows), memory
 
 
@@ -44,13 +50,13 @@ def run_eamodel(path, starts, workbook):
     first, result = timed(lambda: impact(model, starts[0], direction="both", depth=6))
     write, _ = timed(lambda: report(workbook, result))
     memory = peak_memory()
-    further, _ = timed(lambda: impact(model, starts[1], direction="both", depth=6))
+    further = median_seconds(partial(impact, model, direction="both", depth=6), starts[1:])
     return loading + first, further, loading + first + write, len(result.table), memory
 
 
 def measure(contender, path):
     with closing(sqlite3.connect(path)) as db:
-        last = "SELECT Start_Object_ID FROM t_connector ORDER BY Connector_ID DESC LIMIT 2"
+        last = "SELECT Start_Object_ID FROM t_connector ORDER BY Connector_ID DESC LIMIT 6"
         starts = [start for (start,) in db.execute(last)]
     run = {"baseline": run_baseline, "eamodel": run_eamodel}[contender]
     with tempfile.TemporaryDirectory() as folder:

@@ -33,7 +33,7 @@ CASES = [
     (
         "impact_analysis",
         {"element": "Order", "owner_tag": "None such"},
-        lambda m, _: ea.impact(m, "Order", owner_tag="None such", docs=ea.read_docs(DOCS)),
+        lambda m, _: ea.impact(m, "Order", owner_tag="None such"),
     ),
     ("model_overview", {"package": "Domain"}, lambda m, _: ea.overview(m, package="Domain")),
     ("search_elements", {"query": "order"}, lambda m, _: ea.search(m, "order")),

@@ -5,6 +5,7 @@ travels along, from supplier to dependent, and the odd one after it, which leads
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -39,11 +40,18 @@ class Network:
         """The number of nodes."""
         return len(self.offsets) - 1
 
-    def leaving(self, nodes: Integers) -> Integers:
-        """Every arc that leaves some nodes."""
+    @cached_property
+    def _head_by_tail(self) -> NDArray[np.int32]:
+        return self.head[self.by_tail].astype(np.int32)
+
+    def leaving(self, nodes: Integers, avoiding: Mask | None = None) -> Integers:
+        """Every arc that leaves some nodes, except those to the nodes that it is `avoiding`."""
         counts = self.offsets[nodes + 1] - self.offsets[nodes]
-        shifts = np.repeat(self.offsets[nodes] - (np.cumsum(counts) - counts), counts)
-        arcs: Integers = self.by_tail[shifts + np.arange(len(shifts))]
+        slots = np.repeat(self.offsets[nodes] - (np.cumsum(counts) - counts), counts)
+        slots += np.arange(len(slots))
+        if avoiding is not None:
+            slots = slots.compress(~avoiding.take(self._head_by_tail.take(slots)))
+        arcs: Integers = self.by_tail.take(slots)
         return arcs
 
     def arcs(self, direction: Direction, relationships: list[str] | None = None) -> Mask:
@@ -139,18 +147,17 @@ def walk(
     step_of[starts] = np.arange(len(starts))
     frontier, steps = starts, len(starts)
     while len(frontier) and (depth is None or len(levels) <= depth):
-        arcs = net.leaving(frontier)
-        arcs = arcs[usable[arcs]]
+        arcs = net.leaving(np.sort(frontier), avoiding=opened)
+        arcs = arcs.compress(usable[arcs])
         if len(levels) == 1:
-            arcs = np.union1d(arcs, favoured)
-        arcs = arcs[~opened[net.head[arcs]]]
+            arcs = np.union1d(arcs, favoured[~opened[net.head[favoured]]])
         heads = net.head[arcs]
         favour = np.isin(arcs, favoured) if len(levels) == 1 else is_favoured[net.tail[arcs]]
         stops = net.weak[arcs] & (not through_weak)
         # The preferences of the docstring as the digits of one number: the lowest wins.
         rank = (8 * stops + 4 * ~favour + net.doubt[arcs]) * len(net.tail) + arcs
         np.minimum.at(best, heads, rank)
-        chosen = (best[heads] == rank) & ~(stops & seen[heads])
+        chosen = np.flatnonzero((best[heads] == rank) & ~(stops & seen[heads]))
         best[heads] = _UNSEEN
         arcs, heads, favour, leads_on = arcs[chosen], heads[chosen], favour[chosen], ~stops[chosen]
         depths = np.full(len(arcs), len(levels))

@@ -1,5 +1,8 @@
 """Who relies on whom: connectors read by the rules, and the implicit kinds."""
 
+from functools import partial
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 
@@ -37,7 +40,7 @@ def stand_ins(snapshot: Snapshot) -> pd.DataFrame:
     return rows[["id"]].assign(stands_for=rows["id"].to_numpy()[reached])
 
 
-def _from_connectors(snapshot: Snapshot) -> pd.DataFrame:
+def _from_connectors(snapshot: Snapshot) -> implicit.Found:
     rows = connectors.outline(snapshot)
     nodes = elements.outline(snapshot)
     exceptional = nodes.loc[nodes["kind"].isin(rules.EXCEPTIONAL_KINDS), ["id", "kind"]]
@@ -60,7 +63,7 @@ def _from_connectors(snapshot: Snapshot) -> pd.DataFrame:
     strength = np.column_stack(np.divmod(both_ways.to_numpy(), base))
     row, backward = np.nonzero(strength)
     source, target = pick(rows["source_id"], row), pick(rows["target_id"], row)
-    return pd.DataFrame(
+    yield pd.DataFrame(
         {
             "dependent_id": source.mask(backward == 1, target),
             "supplier_id": target.mask(backward == 1, source),
@@ -73,13 +76,19 @@ def _from_connectors(snapshot: Snapshot) -> pd.DataFrame:
     )
 
 
-def _complete(rows: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            name: rows[name] if name in rows else pd.Series(blank, rows.index, dtype)
-            for name, (blank, dtype) in _BLANKS.items()
-        }
-    )
+def _completed(found: implicit.Found) -> list[pd.DataFrame]:
+    """Frames with every column. The connectors' counts even when empty, to fix the dtypes."""
+    return [
+        pd.DataFrame(
+            {
+                name: rows[name] if name in rows else pd.Series(blank, rows.index, dtype)
+                for name, (blank, dtype) in _BLANKS.items()
+            },
+            copy=False,
+        )
+        for rows in found
+        if len(rows) or "connector_id" in rows
+    ]
 
 
 def _through_proxies(snapshot: Snapshot, rows: pd.DataFrame) -> pd.DataFrame:
@@ -100,10 +109,9 @@ def _through_proxies(snapshot: Snapshot, rows: pd.DataFrame) -> pd.DataFrame:
 @derived
 def dependencies(snapshot: Snapshot) -> pd.DataFrame:
     """The `dependencies` frame. The `_end_id` columns keep the ports that stand for an element."""
-    drawn, implied = side_by_side(
-        lambda: [_from_connectors(snapshot)], lambda: implicit.find_all(snapshot)
-    )
-    rows = pd.concat(map(_complete, drawn + implied), ignore_index=True)
+    finders = (_from_connectors, *implicit.FINDERS)
+    found = side_by_side(*(partial(_completed, find(snapshot)) for find in finders))
+    rows = pd.concat(chain.from_iterable(found), ignore_index=True)
     rows = rows.assign(dependent_end_id=rows["dependent_id"], supplier_end_id=rows["supplier_id"])
     rows = _through_proxies(snapshot, rows)
     nodes = stand_ins(snapshot)

@@ -1,12 +1,11 @@
 """Dependencies that no connector shows. Each function finds one kind."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import pandas as pd
 
 from eamodel.model import calls, connectors, elements, features, kinds, scenarios, tags, xref
-from eamodel.model.cache import derived, side_by_side
+from eamodel.model.cache import derived
 from eamodel.model.reading import read, reference, text
 from eamodel.model.vectors import locate, look_up
 from eamodel.sources.snapshot import Snapshot
@@ -178,11 +177,8 @@ def _ownership(snapshot: Snapshot) -> Found:
     yield _rows("ownership", rows["id"], rows["parent_id"])
 
 
-def find_all(snapshot: Snapshot) -> list[pd.DataFrame]:
-    """Every implicit dependency, before ports are replaced by their owners."""
-    finders = (
-        *(_types, _classifiers, _calls, _cross_references, _association_classes),
-        *(_tags, _links, _ownership),
-    )
-    found = side_by_side(*(partial(list[pd.DataFrame], find(snapshot)) for find in finders))
-    return [rows for kind in found for rows in kind if not rows.empty]
+#: Each gives implicit dependencies of some kinds, before ports are replaced by their owners.
+FINDERS = (
+    *(_types, _classifiers, _calls, _cross_references, _association_classes),
+    *(_tags, _links, _ownership),
+)

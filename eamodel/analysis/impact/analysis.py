@@ -125,8 +125,8 @@ def impact(
     require_limit("hub_limit", hub_limit)
     # Nothing is cached yet for a model's first question, so read its parts at the same time.
     side_by_side(
-        lambda: len(tables.element_details(model, owner_tag)),
         lambda: network(model, bool(implicit)).size,
+        lambda: len(tables.element_details(model, owner_tag)),
         lambda: len(model.contested_types),
     )
     names = None if relationships is None else relationship_names(model, relationships)
