@@ -16,8 +16,6 @@ from playwright.sync_api import expect, sync_playwright
 import eamodel as ea
 from tests.servers import free_port, program
 
-pytestmark = pytest.mark.xdist_group("browser")
-
 PATIENCE_SECONDS = 90
 TOKEN = "for-tests"
 IDLE = 'window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === "idle"'

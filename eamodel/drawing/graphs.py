@@ -138,7 +138,7 @@ def _frame(dot: graphviz.Digraph, name: str, boxes: list[str]) -> list[list[str]
     dot.graph_attr.update(compound="true")
     with dot.subgraph(name=name) as frame:
         frame.attr(label="", style="rounded", color=palette.MUTED)
-        for row in reversed(rows):  # Graphviz stacks them from the bottom.
+        for row in rows:
             frame.node(row[0])
             for left, right in itertools.pairwise(row):
                 frame.edge(left, right, style="invis")

@@ -4,7 +4,6 @@ import hashlib
 import shutil
 import sqlite3
 import tempfile
-import threading
 import weakref
 from collections.abc import Callable
 from contextlib import closing
@@ -19,9 +18,6 @@ import pyarrow as pa
 
 from eamodel.errors import SourceError
 from eamodel.sources import schema
-
-# Two queries at once contend inside the driver, and take longer than one after the other.
-_ONE_QUERY = threading.Lock()
 
 
 def sqlite_uri(path: Path, options: str) -> str:
@@ -73,11 +69,7 @@ class Snapshot:
     def query(self, sql: str, parameters: tuple[object, ...] = ()) -> pa.Table:
         """Run one of eamodel's own queries. A column must hold a single type and no NULL."""
         try:
-            with (
-                _ONE_QUERY,
-                adbc_driver_sqlite.dbapi.connect(self.uri) as db,
-                db.cursor() as cursor,
-            ):
+            with adbc_driver_sqlite.dbapi.connect(self.uri) as db, db.cursor() as cursor:
                 cursor.adbc_statement.set_options(**{"adbc.sqlite.query.batch_rows": "8192"})
                 cursor.execute(sql, parameters or None)
                 table: pa.Table = cursor.fetch_arrow_table()
