@@ -24,6 +24,8 @@ plugins:
           options:
             docstring_style: numpy
             docstring_options: {warnings: false}
+            extensions: ["docs/hooks.py:OneParameterPerEntry"]
+            separate_signature: true
             show_root_heading: true
             show_root_full_path: false
             show_source: false

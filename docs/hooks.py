@@ -1,26 +1,33 @@
-"""Build the pages that follow from the code: the dependency rules, the commands, the notebooks."""
+"""Build the pages that follow from the code: the API, the commands, the notebooks."""
 
 import os
-from collections import defaultdict
+import re
 from pathlib import Path
 
+import griffe
 from mkdocs.structure.files import File
 from nbconvert import MarkdownExporter
 
 import eamodel
 from eamodel.cli import command_parsers
-from eamodel.model.rules import RULES
 
 NOTEBOOKS = sorted(Path(__file__).parent.parent.glob("notebooks/*.ipynb"))
 
 
-def dependency_rules():
-    """The table of rules that `model.dependencies` follows."""
-    names = defaultdict(list)
-    for (is_archimate, name), rule in RULES.items():
-        names["ArchiMate" if is_archimate else "UML, SysML, BPMN", rule.value].append(name)
-    rows = [f"| {notation} | {', '.join(of)} | {rule} |" for (notation, rule), of in names.items()]
-    return "\n".join(["| Notation | Relationship | Dependent → supplier |", "|---|---|---|", *rows])
+class OneParameterPerEntry(griffe.Extension):
+    """Split "a, b" in a docstring, or b would be shown with the type and default of a."""
+
+    def on_function_instance(self, *, func, **_):
+        """Rewrite one function's docstring."""
+        if func.docstring:
+            func.docstring.value = re.sub(
+                r"^(\w+(?:, \w+)+)(\n(?:    .*\n?)+)",
+                lambda entry: "".join(
+                    name + entry[2].rstrip() + "\n" for name in entry[1].split(", ")
+                ),
+                func.docstring.value,
+                flags=re.MULTILINE,
+            )
 
 
 def command_help():
@@ -55,7 +62,7 @@ def on_files(files, config):
 
 def on_page_markdown(markdown, **_):
     """Fill in the generated parts of a page."""
-    for make in (dependency_rules, command_help, public_names):
+    for make in (command_help, public_names):
         if (mark := f"<!-- {make.__name__.replace('_', ' ')} -->") in markdown:
             markdown = markdown.replace(mark, make())
     return markdown

@@ -9,6 +9,7 @@ import pytest
 from eamodel.cli import main
 from eamodel.model.implicit import ORIGINS
 from eamodel.model.model import FRAMES
+from eamodel.model.rules import RULES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -49,3 +50,15 @@ def test_every_column_is_documented(shop, frame):
 def test_every_implicit_kind_is_documented():
     page = (ROOT / "docs/concepts.md").read_text(encoding="utf-8")
     assert [origin for origin in ORIGINS if f"`{origin}`" not in page] == []
+
+
+def test_the_printed_rules_are_those_that_dependencies_follow():
+    page = (ROOT / "docs/concepts.md").read_text(encoding="utf-8")
+    printed = {
+        (notation == "ArchiMate", name): rule
+        for notation, names, rule in re.findall(
+            r"^\| (UML, .*?|ArchiMate) \| (.*) \| (.*) \|$", page, re.M
+        )
+        for name in names.split(", ")
+    }
+    assert printed == {key: rule.value for key, rule in RULES.items()}
