@@ -205,3 +205,26 @@ def test_no_path_leaves_the_documents(serve, library):
         with pytest.raises(mcp.MCPError, match="has no document"):
             server.portal.call(server.client.read_resource, path)
     assert server.call("search_documents", query="hunter2")["documents"] == []
+
+
+def test_pages_never_mix_two_states_of_an_input(serve, tmp_path):
+    export = tmp_path / "cmdb.csv"
+    export.write_text("name\nYak\nZebra\n")
+    server = serve(ea.sample_path(), inputs={"cmdb": export})
+    tables = server.call("compare_cmdb", limit=1)["tables"]
+    more = next(one["continuation"] for one in tables.values() if one["truncated"])["arguments"]
+    server.call("model_overview")
+    assert server.call("compare_cmdb", **more)["tables"][more["part"]]["returned"] == 1
+    export.write_text("name\nAardvark\nYak\nZebra\n")
+    server.call("model_overview")
+    assert server.error("compare_cmdb", **more)["error"] == "changed"
+
+
+def test_an_overview_fits_although_it_repeats_its_documents(serve, tmp_path):
+    (tmp_path / "shop/adr").mkdir(parents=True)
+    for number in range(15):
+        (tmp_path / f"shop/adr/{number}.md").write_text(f"---\ndescription: {'so ' * 300}\n---")
+    server = serve(docs_root=tmp_path / "shop")
+    assert len(server.raw("get_project_overview", project="shop").content[0].text) < 41_000
+    rows, _ = server.follow("get_project_overview", itemgetter("all_documents"), project="shop")
+    assert len({row["uri"] for row in rows}) == 15

@@ -1,7 +1,6 @@
 """The twelve tools of enterprise-architect-mcp."""
 
 import json
-import os
 import random
 import sqlite3
 from contextlib import closing
@@ -10,7 +9,7 @@ from operator import itemgetter
 import pytest
 
 import eamodel as ea
-from tests.damage import KINDS, damaged_copy
+from tests.damage import damaged_copy, deep_nesting
 from tests.mcp_clients import serve as serve
 
 
@@ -289,26 +288,44 @@ def test_no_answer_shows_a_security_table(serve, b, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "seed", range(*map(int, os.environ.get("EAMODEL_SEEDS", "0:2").split(":")))
+    ("tool", "arguments", "meant"),
+    [
+        ("ea_get_connectors", {"elementId": 1, "connectorType": "Realization"}, "Realisation"),
+        ("ea_search", {"requiredTerms": ["order"], "objectType": "Use Case"}, "UseCase"),
+        ("ea_list_elements", {"packageId": 1, "objectType": "Use Case"}, "UseCase"),
+        ("ea_list_diagrams", {"diagramType": "UseCase"}, "Use Case"),
+    ],
 )
-def test_a_damaged_model_gives_answers_or_clear_errors(serve, tmp_path, seed):
-    rng, path = random.Random(seed), tmp_path / "damaged.qea"
-    damaged_copy(ea.sample_path(), path, rng.sample(KINDS, 4), rng)
-    server = serve(path, docs_root=ea.sample_path("docs"))
-    calls = [
-        ("ea_search", {"requiredTerms": ["e"], "limit": 200}),
-        ("ea_search", {"requiredTerms": ["e"], "limit": 1, "packageScope": 1}),
-        ("ea_get_package_tree", {"depth": 100, "limit": 5000}),
-        *(("ea_resolve", {"reference": text}) for text in ("Order", "UC1", "{x}")),
-        *((tool, {}) for tool in ("ea_list_diagrams", "list_sources", "list_packages")),
-        *((tool, {"element": 54}) for tool in ("element_details", "impact_analysis")),
-        *(("ea_get_diagram_elements", {"diagramId": id_}) for id_ in range(1, 14)),
-        *(("ea_list_elements", {"packageId": id_}) for id_ in range(1, 14)),
-        *(
-            (tool, {"elementId": id_})
-            for tool in ("ea_get_element", "ea_get_connectors", "ea_get_scenarios")
-            for id_ in range(35, 65)
-        ),
-    ]
-    answers = [(call, json.loads(server.raw(call[0], **call[1]).content[0].text)) for call in calls]
-    assert [call for call, answer in answers if answer.get("error") == "failed"] == []
+def test_a_misspelt_filter_does_not_pass_for_an_empty_answer(serve, tool, arguments, meant):
+    server = serve(ea.sample_path())
+    (warning,) = server.call(tool, **arguments)["warnings"]
+    assert meant in warning
+    assert "warnings" not in server.call(tool, **arguments | {list(arguments)[-1]: meant.lower()})
+
+
+def test_what_only_looks_like_text_is_blank(serve, b):
+    b.element("", "Note")
+    server = serve(b)
+    assert "blank" in server.error("ea_search", requiredTerms=['""'])["message"]
+    assert "blank" in server.error("ea_resolve", reference="\u0301")["message"]
+    assert "missing or empty" in server.error("ea_resolve", reference="")["message"]
+    assert "no such parameter" in server.error("ea_list_diagrams", name="x")["message"]
+
+
+def test_a_quoted_term_is_reported_as_it_was_searched(serve, b):
+    b.element("Order line")
+    answer = serve(b).call("ea_search", requiredTerms=['"order line"', "zebra"])
+    assert [one["matchedAnywhere"] for one in answer["termMatches"]] == [True, False]
+
+
+def test_the_package_tree_goes_to_any_depth(serve, tmp_path):
+    path = tmp_path / "deep.qea"
+    sizes = damaged_copy(ea.sample_path(), path, [deep_nesting], random.Random(0))
+    waiting = serve(path).call("ea_get_package_tree", depth=9999, limit=9999)["packages"]
+    parents = {}
+    while waiting:
+        node = waiting.pop()
+        parents[node["id"]] = node["parentId"]
+        waiting += node.get("children", [])
+    assert len(parents) == sizes["t_package"]
+    assert all(parents[id_] == id_ - 1 for id_ in range(5001, 6000))

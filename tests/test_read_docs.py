@@ -100,6 +100,17 @@ def test_documents_that_would_share_a_uri_each_get_their_own(docs):
             "",
         ),
         ("# T\n## Status\n\n## Context\nThe status quo", "", ""),
+        ("---\nstatus: accepted\nsuperseded_by: null\n---\n# T", "accepted", ""),
+        ("---\nstatus: accepted\nsuperseded_by: ~\n---\n# T", "accepted", ""),
+        ("# T\n## Status\nAccepted\n\nSuperseded by: N/A", "accepted", ""),
+        ("# T\n- Status: Accepted\n- Superseded by: ADR-XXXX", "accepted", ""),
+        ("# T\n- Status: Accepted\n- Superseded by:\n- Deciders: Ann", "accepted", ""),
+        ("# T\n- Status: Accepted\n- Superseded by: ADR-7", "superseded", "ADR-7"),
+        ("# T\n| Status | Accepted |\n| Superseded by | - |", "accepted", ""),
+        ("# T\n## Status\n<!-- Proposed, or superseded by 9 -->\nAccepted", "accepted", ""),
+        ("# T\n## Status\nAccepted\nSuperseded by [No cache](7.md)", "superseded", "No cache"),
+        ("# T\n| Status | Superseded by | Date |\n|--|--|--|\n| Accepted | | |", "accepted", ""),
+        ("# T\nStatus: Deprecated because nobody used it", "deprecated", ""),
     ],
 )
 def test_a_status_is_read_in_each_usual_style(docs, text, status, successor):

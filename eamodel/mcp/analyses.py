@@ -60,8 +60,8 @@ def impact_analysis(
 @analysis
 def model_lint(call: Call, package: Package = None) -> Result:
     """Check a model's quality: what is broken, unfinished or against the team's rules."""
-    read = call.workspace.read
-    return ea.check(call.model, package=package, rules=read("rules"), accepted=read("accepted"))
+    rules, accepted = call.read("rules"), call.read("accepted")
+    return ea.check(call.model, package=package, rules=rules, accepted=accepted)
 
 
 def _sides(
@@ -109,7 +109,7 @@ def assess_change(
 
     It compares two models or packages, as gap_analysis does.
     """
-    sides, norms = _sides(call, after, as_is, to_be), call.workspace.read("norms")
+    sides, norms = _sides(call, after, as_is, to_be), call.read("norms")
     return ea.assess(
         *sides,
         key=key,
@@ -146,7 +146,7 @@ def estimate_effort(
         )
     else:
         change = ea.impact(call.model, element, depth=depth)
-    return ea.estimate(change, norms=call.workspace.read("norms"), rate=rate)
+    return ea.estimate(change, norms=call.read("norms"), rate=rate)
 
 
 @analysis
@@ -174,7 +174,7 @@ def use_case_points(
 @analysis
 def trace_requirements(call: Call, package: Package = None) -> Result:
     """Find what realizes and tests each requirement of the model, and which are not covered."""
-    return ea.trace(call.model, package=package, code=call.workspace.read("code"))
+    return ea.trace(call.model, package=package, code=call.read("code"))
 
 
 @analysis
@@ -209,7 +209,7 @@ def operation_usage(call: Call, element: Element) -> Result:
 @analysis
 def compare_code(call: Call, package: Package = None) -> Result:
     """Find the classes, fields, tables and API operations that only the model or the code has."""
-    return ea.compare_code(call.model, call.workspace.read("code", required=True), package=package)
+    return ea.compare_code(call.model, call.read("code", required=True), package=package)
 
 
 @analysis
@@ -217,16 +217,15 @@ def compare_cmdb(
     call: Call, package: Package = None, types: Types = None, owner_tag: OwnerTag = "Owner"
 ) -> Result:
     """Find where the model's applications and servers disagree with the CMDB export."""
-    items = call.workspace.read("cmdb", required=True)
+    items = call.read("cmdb", required=True)
     return ea.compare_cmdb(call.model, items, package=package, types=types, owner_tag=owner_tag)
 
 
 @analysis
 def compare_requirements(call: Call, package: Package = None) -> Result:
     """Find which requirements of the requirements document the model covers, and which not."""
-    read = call.workspace.read
-    requirements = read("requirements", required=True)
-    return ea.compare_requirements(call.model, requirements, package=package, code=read("code"))
+    requirements, code = call.read("requirements", required=True), call.read("code")
+    return ea.compare_requirements(call.model, requirements, package=package, code=code)
 
 
 TOOLS = (

@@ -20,6 +20,8 @@ _KEYS = [
     *("description", "title", "status", "date", "superseded_by", "front_matter"),
 ]
 _MAX_LIMIT = 200
+#: An overview gives a decision in the list, by area, by language and under two types.
+_OVERVIEW_COPIES = 5
 
 
 def _docs(call: Call) -> Docs:
@@ -28,11 +30,12 @@ def _docs(call: Call) -> Docs:
     return call.docs
 
 
-def _window(call: Call, key: str, rows: pd.DataFrame, *more: str) -> Json:
+def _window(call: Call, key: str, rows: pd.DataFrame, *more: str, copies: int = 1) -> Json:
     description = rows["description"].mask(rows["description"] == "", rows["title"])
     described = rows.assign(file_path=rows["path"], description=description)[[*_KEYS, *more]]
     warnings = _docs(call).warnings
-    return call.pager.window(key, framed(described)) | ({"warnings": warnings} if warnings else {})
+    window = call.pager.window(key, framed(described), copies=copies)
+    return window | ({"warnings": warnings} if warnings else {})
 
 
 def _having(rows: pd.DataFrame, **filters: str | None) -> pd.DataFrame:
@@ -109,7 +112,7 @@ def get_project_overview(
         known = ", ".join(sorted(set(documents["project"]) - {""}))
         message = f'No document belongs to a project "{project}". Choose from: {known}.'
         raise RefusalError("not_found", message, project=project)
-    window = _window(call, "all_documents", rows)
+    window = _window(call, "all_documents", rows, copies=_OVERVIEW_COPIES)
     groups: dict[str, Json] = defaultdict(lambda: defaultdict(list))
     for one in window["all_documents"]:
         for category in one["category"]:

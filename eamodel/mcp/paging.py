@@ -66,9 +66,12 @@ class Pager:
     has_budget: bool
     again: Callable[..., Json]
 
-    def window(self, key: str, rows: Rows) -> Json:
-        """An answer that is one list: its page under `key`, and the counts beside it."""
-        page, place = self._page(rows, self.limit, BUDGET, {})
+    def window(self, key: str, rows: Rows, *, copies: int = 1) -> Json:
+        """An answer that is one list: its page under `key`, and the counts beside it.
+
+        The page leaves room for the answer to hold that many `copies` of each row.
+        """
+        page, place = self._page(rows, self.limit, BUDGET // copies, {})
         return {key: page, **place}
 
     def parts(

@@ -19,7 +19,7 @@ def analysis(function: Callable[..., Result]) -> Tool:
 
     @wraps(function)
     def answer(call: Call, **arguments: Any) -> Json:
-        heading, tables = call.once(lambda: _without_models(function(call, **arguments)))
+        heading, tables = call.once(lambda: _essence(call, function(call, **arguments)))
         return heading | {"tables": paged_tables(call, tables, preview=_PREVIEW_ROWS)}
 
     return tool("parts")(answer)
@@ -34,7 +34,10 @@ def paged_tables(
     return {name: {**places[name], "rows": rows} for name, rows in pages.items()}
 
 
-def _without_models(result: Result) -> tuple[Json, Mapping[str, pd.DataFrame]]:
+def _essence(call: Call, result: Result) -> tuple[Json, Mapping[str, pd.DataFrame]]:
     """What is kept of a result. Its models would stay in memory after their files changed."""
+    if call.has_read_inputs:
+        # Those have no version, so the rows themselves must show whether they changed.
+        call.versions.add(hash(tuple(frame.to_csv() for frame in result.tables.values())))
     heading = {"title": result.title, "summary": result.summary, "warnings": result.warnings}
     return json_value(heading), result.tables

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from pydantic.alias_generators import to_camel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
+import eamodel as ea
 from eamodel.errors import EAModelError, InputError
 from eamodel.inputs.docs import Docs
 from eamodel.mcp.paging import Pager
@@ -29,6 +30,7 @@ Id = Annotated[int, Field(ge=-(2**53), le=2**53)]
 Positive = Annotated[int, Field(ge=1, le=2**31)]
 
 _PAGING = ("limit", "offset", "part", "state", "uncut")
+_FAULTS = {"missing": "it is missing or empty", "extra_forbidden": "there is no such parameter"}
 
 
 class RefusalError(EAModelError):
@@ -44,7 +46,8 @@ class Call:
 
     def __init__(self, tool: "Tool", workspace: Workspace, given: Json, checked: Json) -> None:
         self.tool, self.workspace, self.given, self._checked = tool, workspace, given, checked
-        self._versions: set[int] = set()
+        self.versions: set[int] = set()
+        self.has_read_inputs = False
         self._kept_state: str | None = None
         limit = checked.get("limit", tool.limit)
         offset, part = checked.get("offset", 0), checked.get("part")
@@ -63,7 +66,7 @@ class Call:
     def model_of(self, source: Source) -> Model:
         """Any source's model."""
         model = source.model()
-        self._versions.add(source.watched.version)
+        self.versions.add(source.watched.version)
         return model
 
     @cached_property
@@ -72,13 +75,22 @@ class Call:
         if self.workspace.docs is None:
             return None
         docs = self.workspace.docs.get()
-        self._versions.add(self.workspace.docs.version)
+        self.versions.add(self.workspace.docs.version)
         return docs
+
+    def read(self, name: str, *, required: bool = False) -> Any:
+        """One of the workspace's `inputs` as it is now, or None if the user named none."""
+        if path := self.workspace.inputs.get(name):
+            self.has_read_inputs = True
+            return getattr(ea, f"read_{name}")(path)
+        if required:
+            raise InputError(f"This needs the server to be started with --{name} PATH.")
+        return None
 
     @property
     def state(self) -> str:
         """Names the state of all that the call has read."""
-        return self._kept_state or f"{zlib.crc32(repr(sorted(self._versions)).encode()):08x}"
+        return self._kept_state or f"{zlib.crc32(repr(sorted(self.versions)).encode()):08x}"
 
     def once(self, compute: Callable[[], Value]) -> Value:
         """Compute for a first page, and keep the latest value for the pages that continue it."""
@@ -174,7 +186,10 @@ class Tool:
         return answer
 
     def _complaint(self, error: ValidationError) -> str:
-        faults = {str(one["loc"][0] if one["loc"] else ""): one["msg"] for one in error.errors()}
+        faults = {
+            str(one["loc"][0] if one["loc"] else ""): _FAULTS.get(one["type"], one["msg"])
+            for one in error.errors()
+        }
         listing = "; ".join(f"{name}: {fault}" for name, fault in faults.items())
         return (
             f"{self.name} cannot use {listing}. It takes {', '.join(self.schema()['properties'])}."

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import eamodel as ea
 from eamodel.errors import EAModelError, InputError, SourceError
@@ -162,14 +162,6 @@ class Workspace:
         self.sources = [source]
         with suppress(OSError):  # The model is open; the user is only asked again next time.
             settings.remember(Path(text).expanduser().absolute())
-
-    def read(self, name: str, *, required: bool = False) -> Any:
-        """One of the `inputs` as it is now, or None if the user named none."""
-        if name in self.inputs:
-            return getattr(ea, f"read_{name}")(self.inputs[name])
-        if required:
-            raise InputError(f"This needs the server to be started with --{name} PATH.")
-        return None
 
     def close(self) -> None:
         """Delete the temporary copies of the models."""

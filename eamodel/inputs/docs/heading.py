@@ -15,9 +15,17 @@ _TITLES = {
     "c4": rf"^[ \t]*title:?[ \t]+(.+)|{_HEADING}",
 }
 _TITLES["erd"] = _TITLES["c4"]
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _MARKUP = re.compile(r"~~[^~\n]*~~|\]\([^()\n]*\)|[*`\[\]]|\b_+|_+\b")
 _STATUS = r"status|statut|estado|stato"
 _USUAL_STATUSES = ("proposed", "accepted", "rejected", "deprecated", "superseded", "draft")
+_SUCCESSOR = r"super[sc]eded[-_ ]by"
+#: What templates put where there is no successor: a word for nothing, a mark or a placeholder.
+_NOBODY = re.compile(
+    r"\W*(?:(?:none|null|nil|nothing|no|false|n/?a|not applicable|tbd|(?:adr.?)?[nx]{3,})\W*)?"
+    r"|[<{][^/]*[>}]",
+    re.IGNORECASE,
+)
 
 
 def split_front_matter(text: str) -> tuple[str, str]:
@@ -52,18 +60,30 @@ def about(kind: str, front_matter: dict[str, Any], body: str) -> dict[str, str]:
     }
     heading = re.search(_TITLES.get(kind, _HEADING), body, re.MULTILINE)
     title = heading[heading.lastindex or 0].strip("\"',# \t") if heading else ""
-    plain = _MARKUP.sub("", body) if kind == "adr" else ""
+    plain = _MARKUP.sub("", _COMMENT.sub("", body)) if kind == "adr" else ""
     status = stated.get("status") or _labelled(_STATUS, plain)
-    successor = re.search(r"super[sc]eded by:? *(.+)", _MARKUP.sub("", status), re.IGNORECASE)
-    superseded_by = stated.get("supersededby") or (successor[1].strip(". ") if successor else "")
-    first_words = re.search(r"[^\W\d_]+(?: (?!(?:by|on|in|since|as)\b)[^\W\d_]+)?", status.lower())
+    in_status = re.findall(f"(?i){_SUCCESSOR}:? *(.*)", _MARKUP.sub("", status))
+    on_own_line = re.findall(
+        rf"(?im)^[-+>| \t]*{_SUCCESSOR} *(?::|\|(?!.*\n[|: ]*--)) *([^|\n]*)", plain
+    )
+    named = (stated.get("supersededby", ""), *in_status, *on_own_line)
+    successors = (one.strip(". ") for one in named)
+    superseded_by = next((one for one in successors if not _NOBODY.fullmatch(one)), "")
     return {
         "title": stated.get("title") or title,
         "description": stated.get("description", ""),
-        "status": "superseded" if superseded_by else first_words[0] if first_words else "",
+        "status": "superseded" if superseded_by else _status_in(status),
         "superseded_by": superseded_by,
         "date": stated.get("date") or _labelled("date", plain).partition("\n")[0],
     }
+
+
+def _status_in(text: str) -> str:
+    """The status that opens a text, without the reason or the date that follows it."""
+    usual = "|".join(_USUAL_STATUSES)
+    pattern = rf"(?:{usual})\b|[^\W\d_]+(?: (?!(?:by|on|in|since|as)\b)[^\W\d_]+)?"
+    found = re.search(pattern, text.lower())
+    return found[0] if found else ""
 
 
 def _joined(values: object) -> str:

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from eamodel.analysis.folding import fold, fold_column
 from eamodel.mcp.compatible import shared
@@ -19,19 +18,20 @@ from eamodel.model.row import positions_where
 from eamodel.model.vectors import Integers
 from eamodel.reports.json import Json
 
-MAX_DEPTH = 100
+#: JSON that is nested much deeper defeats its writers and readers.
+_MAX_NESTING = 50
 
 
 @compatible_tool("list", 200)
 def ea_get_package_tree(
     call: Call,
     package_id: Annotated[Id, "List what is below this package. 0 gives the roots."] = 0,
-    depth: Annotated[float, Field(le=MAX_DEPTH), "How many levels to list."] = 1,
+    depth: Annotated[float, "How many levels to list."] = 1,
 ) -> Json:
     """Browse the package tree as EA's browser shows it, with the number of elements in each.
 
-    The counts are of packages at all levels. One whose parent came on an earlier page is listed
-    at the top, with its parentId.
+    The counts are of packages at all levels. One whose parent came on an earlier page, or that
+    is nested very deep, is listed at the top, with its parentId.
     """
     if package_id:
         shared.subject(call, "package", package_id)
@@ -74,9 +74,11 @@ def _nodes(model: Model, page: list[tuple[int, int | None]]) -> list[Json]:
 
 def _nested(nodes: list[Json]) -> list[Json]:
     by_id, top = {node["id"]: node for node in nodes}, []
+    levels: dict[int, int] = {}
     for node in nodes:
-        if parent := by_id.get(node["parentId"]):
-            parent.setdefault("children", []).append(node)
+        levels[node["id"]] = level = (levels.get(node["parentId"], -1) + 1) % _MAX_NESTING
+        if level:
+            by_id[node["parentId"]].setdefault("children", []).append(node)
         else:
             top.append(node)
     return top
@@ -107,7 +109,7 @@ def ea_list_elements(
     answer = call.pager.window("elements", listed(ids, described))
     if shared.needs_breakdown(call, len(rows)):
         answer |= shared.breakdown(call, {"objectType": types.tally(rows)})
-    return answer | shared.meta("t_object")
+    return answer | shared.unknown(objectType=(types, object_type)) | shared.meta("t_object")
 
 
 @derived
@@ -140,4 +142,5 @@ def ea_list_diagrams(
     answer = call.pager.window("results", listed(ids, described))
     if shared.needs_breakdown(call, len(ids)):
         answer |= shared.breakdown(call, {"diagramType": types.tally(np.flatnonzero(wanted))})
+    answer |= shared.unknown(diagramType=(types, diagram_type))
     return answer | shared.meta("t_diagram t_package")

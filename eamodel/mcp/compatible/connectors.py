@@ -67,7 +67,11 @@ def ea_get_connectors(
             "implicit": listed(links, lambda page: _implicit_rows(model, page)),
         }
     )
-    return pages | places.pop("connectors", {}) | shared.meta(_TABLES, **places)
+    answer = pages | places.pop("connectors", {})
+    if connector_type is not None and not records:
+        types = shared.facet(model, "connectors", "type")
+        answer |= shared.unknown(connectorType=(types, connector_type))
+    return answer | shared.meta(_TABLES, **places)
 
 
 @compatible_tool("parts", 200)

@@ -50,7 +50,7 @@ def ea_resolve(
     Names repeat, so every candidate comes with its package: choose by that, or ask the user.
     A GUID may also name a connector, an attribute or an operation.
     """
-    if not (text := reference.strip()):
+    if not _key(text := reference.strip()):
         raise InputError("The reference is blank. Give a name, a path or a GUID.")
     model, kinds = call.model, (kind,) if kind else _KINDS
     if _ANY_GUID.fullmatch(text):

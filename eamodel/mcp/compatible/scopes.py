@@ -1,5 +1,7 @@
 """The packageScope filter: a package and all below it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -54,7 +56,7 @@ def scope_id(model: Model, scope: int | str) -> int:
     snapshot, rows = model.snapshot, np.array([], dtype=np.int64)
     if isinstance(scope, str):
         rows = named(model, "package", scope)
-        if scope.isdecimal():
+        if re.fullmatch(r"\d{1,18}", scope):
             rows = np.union1d(rows, references.matches(snapshot, "package", int(scope)))
     rows = rows if len(rows) else references.matches(snapshot, "package", scope)
     ids: list[int] = references.catalogue(snapshot, "package")["id"].to_numpy()[rows].tolist()

@@ -6,7 +6,6 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from eamodel.analysis.folding import fold
 from eamodel.analysis.search.corpus import SNIPPET_LENGTH, element_corpus
 from eamodel.analysis.search.ranking import MAX_TERMS, rank, split_terms
 from eamodel.errors import InputError
@@ -94,7 +93,7 @@ def _search(
     stereotype: str | None,
     package_scope: int | str | None,
 ) -> Json:
-    if not all(fold(term).strip() for term in given[0]):
+    if not all(split_terms([term]) for term in given[0]):
         raise InputError("One of requiredTerms is blank. Leave it out.")
     required, any_of, prefer = map(split_terms, given)
     model = call.model
@@ -111,9 +110,12 @@ def _search(
         answer |= shared.breakdown(call, tallies | {"packageScope": scopes(model).tally(rows)})
     if not len(rows):
         answer["termMatches"] = [
-            {"term": term, "matchedAnywhere": bool(corpus.holding(fold(term)).any())}
+            {"term": term, "matchedAnywhere": bool(corpus.holding(*split_terms([term])).any())}
             for term in given[0]
         ]
+        answer |= shared.unknown(
+            objectType=(types, object_type), stereotype=(stereotypes, stereotype)
+        )
     return answer | shared.meta(_TABLES)
 
 

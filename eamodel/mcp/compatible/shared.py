@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from eamodel.analysis.folding import fold
+from eamodel.inputs.strict import one_of
 from eamodel.mcp.paging import counts
 from eamodel.mcp.tool import Call, RefusalError, tool
 from eamodel.model import stored
@@ -99,9 +100,15 @@ class Facet:
         """Which rows have a value. For None, all do."""
         found = np.full(self._size, value is None)
         if value is not None:
-            code = self._code_of.get(value.rpartition("::")[2].casefold(), -1)
-            found[self._rows[self._codes == code]] = True
+            found[self._rows[self._codes == self._code(value)]] = True
         return found
+
+    def _code(self, value: str) -> int:
+        return self._code_of.get(value.rpartition("::")[2].casefold(), -1)
+
+    def hint(self, value: str) -> str | None:
+        """What to give instead of a value that no row has."""
+        return one_of(value, sorted(self._spellings)) if self._code(value) < 0 else None
 
     def tally(self, rows: Integers) -> dict[str, int]:
         """How many of some rows have each value."""
@@ -115,6 +122,16 @@ class Facet:
 def facet(model: Model, frame: str, column: str) -> Facet:
     """The facet for a column of one of a model's frames."""
     return Facet(getattr(model, frame)[column])
+
+
+def unknown(**filters: tuple[Facet, str | None]) -> Json:
+    """Warn of each filter that nothing in the model has: "Realization" is not EA's spelling."""
+    warnings = [
+        f'Nothing in the model has the {name} "{value}". {hint}'.strip()
+        for name, (values, value) in filters.items()
+        if value is not None and (hint := values.hint(value)) is not None
+    ]
+    return {"warnings": warnings} if warnings else {}
 
 
 def needs_breakdown(call: Call, total: int) -> bool:
