@@ -62,13 +62,7 @@ def about(kind: str, front_matter: dict[str, Any], body: str) -> dict[str, str]:
     title = heading[heading.lastindex or 0].strip("\"',# \t") if heading else ""
     plain = _MARKUP.sub("", _COMMENT.sub("", body)) if kind == "adr" else ""
     status = stated.get("status") or _labelled(_STATUS, plain)
-    in_status = re.findall(f"(?i){_SUCCESSOR}:? *(.*)", _MARKUP.sub("", status))
-    on_own_line = re.findall(
-        rf"(?im)^[-+>| \t]*{_SUCCESSOR} *(?::|\|(?!.*\n[|: ]*--)) *([^|\n]*)", plain
-    )
-    named = (stated.get("supersededby", ""), *in_status, *on_own_line)
-    successors = (one.strip(". ") for one in named)
-    superseded_by = next((one for one in successors if not _NOBODY.fullmatch(one)), "")
+    superseded_by = _successor(stated.get("supersededby", ""), status, plain)
     return {
         "title": stated.get("title") or title,
         "description": stated.get("description", ""),
@@ -76,6 +70,15 @@ def about(kind: str, front_matter: dict[str, Any], body: str) -> dict[str, str]:
         "superseded_by": superseded_by,
         "date": stated.get("date") or _labelled("date", plain).partition("\n")[0],
     }
+
+
+def _successor(stated: str, status: str, text: str) -> str:
+    """What replaces a decision, by its front matter, its status or a line of its own."""
+    in_status = re.findall(f"(?i){_SUCCESSOR}:? *(.*)", _MARKUP.sub("", status))
+    # In a table's header row, the next cell is another label.
+    labelled = re.findall(rf"(?im)^[-+>| \t]*{_SUCCESSOR} *(?::|\|(?!.*\n[|: ]*--))([^|\n]*)", text)
+    names = (name.strip(". ") for name in (stated, *in_status, *labelled))
+    return next((name for name in names if not _NOBODY.fullmatch(name)), "")
 
 
 def _status_in(text: str) -> str:
