@@ -329,3 +329,11 @@ def test_the_package_tree_goes_to_any_depth(serve, tmp_path):
         waiting += node.get("children", [])
     assert len(parents) == sizes["t_package"]
     assert all(parents[id_] == id_ - 1 for id_ in range(5001, 6000))
+
+
+def test_a_number_too_long_for_an_id_names_nothing(serve, b):
+    server, number = serve(b), "9" * 5000
+    assert server.call("ea_resolve", reference=number)["candidates"] == []
+    assert (
+        server.error("ea_search", requiredTerms=["a"], packageScope=number)["error"] == "not_found"
+    )

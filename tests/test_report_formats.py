@@ -256,10 +256,10 @@ def test_json_holds_plain_values_under_the_frames_own_names(tmp_path):
     assert item["summary"] == {"count": 1}
 
 
-def test_a_slice_of_json_rows_says_how_many_there_are():
+def test_json_rows_can_be_sliced_and_a_table_says_how_many_it_has():
     assert json_rows(numbered(9), 7, 5) == [{"name": "Row00007"}, {"name": "Row00008"}]
-    assert result_json(result_of(numbered(9)), limit=1)["tables"] == {
-        "rows": {"columns": ["name"], "total": 9, "rows": [{"name": "Row00000"}]}
+    assert result_json(result_of(numbered(1)))["tables"] == {
+        "rows": {"columns": ["name"], "total": 1, "rows": [{"name": "Row00000"}]}
     }
 
 

@@ -139,7 +139,8 @@ def _tiers(snapshot: Snapshot, kind: Kind, text: str) -> Iterator[Integers]:
     yield np.flatnonzero(rows["label"] == text)
     yield _by_path(snapshot, kind, text)
     yield _by_code(snapshot, kind, text)
-    if text.isdecimal() and (position := position_of(snapshot, kind, int(text))) is not None:
+    is_id = re.fullmatch(r"\d{1,18}", text)
+    if is_id and (position := position_of(snapshot, kind, int(text))) is not None:
         yield np.array([position])
 
 

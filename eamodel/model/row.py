@@ -53,14 +53,15 @@ class Column(Generic[Value]):
         if row is None:
             return self
         frame = self._frame or type(row).read_frame
-        value = _column(row.model.snapshot, frame, self._name)[row.row_number]
+        value = column_values(row.model.snapshot, frame, self._name)[row.row_number]
         if value is pd.NA or value is pd.NaT:
             value = None
         return cast("Value", value.item() if isinstance(value, np.generic) else value)
 
 
 @derived
-def _column(snapshot: Snapshot, frame: FrameOf, name: str) -> Any:
+def column_values(snapshot: Snapshot, frame: FrameOf, name: str) -> Any:
+    """A frame's column as an array, which gives one value much sooner than the frame does."""
     return frame(snapshot)[name].array
 
 

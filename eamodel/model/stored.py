@@ -19,7 +19,7 @@ import numpy as np
 from eamodel.model import connectors, elements, features, packages, scenarios, tags
 from eamodel.model.cache import derived
 from eamodel.model.reading import integer, read
-from eamodel.model.row import FrameOf, positions_where
+from eamodel.model.row import FrameOf, column_values, positions_where
 from eamodel.model.text import plain_text
 from eamodel.model.vectors import Groups, Integers, as_objects
 from eamodel.sources.snapshot import Snapshot
@@ -52,17 +52,12 @@ def _index(snapshot: Snapshot, table: str, column: str) -> tuple[Groups, Integer
     return Groups(rows["key"]), rows["row"].to_numpy()
 
 
-@derived
-def _values(snapshot: Snapshot, frame: FrameOf, column: str) -> Any:
-    return frame(snapshot)[column].array
-
-
 def meanings(
     snapshot: Snapshot, frame: FrameOf, key: str, id_: int | None, *columns: str
 ) -> list[Record]:
     """Some columns of the rows of a frame that hold an id, as plain values."""
     positions = positions_where(snapshot, frame, key, id_).tolist()
-    values = {column: _values(snapshot, frame, column) for column in columns}
+    values = {column: column_values(snapshot, frame, column) for column in columns}
     return [{name: _plain(array[at]) for name, array in values.items()} for at in positions]
 
 

@@ -52,20 +52,20 @@ def json_rows(frame: pd.DataFrame, start: int = 0, limit: int | None = None) -> 
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-def table_json(frame: pd.DataFrame, start: int = 0, limit: int | None = None) -> Json:
-    """A frame's `columns`, its `total` number of rows, and some or all of the `rows`."""
+def _table(frame: pd.DataFrame) -> Json:
+    """A frame's `columns`, its `total` number of rows, and the `rows`."""
     columns = [str(name) for name in frame.columns]
-    return {"columns": columns, "total": len(frame), "rows": json_rows(frame, start, limit)}
+    return {"columns": columns, "total": len(frame), "rows": json_rows(frame)}
 
 
-def result_json(result: Result, *, limit: int | None = None) -> Json:
-    """A result's title, summary, warnings and provenance, and each table's first `limit` rows."""
+def result_json(result: Result) -> Json:
+    """A result's title, summary, warnings, provenance and tables."""
     return {
         "title": result.title,
         "summary": json_value(result.summary),
         "warnings": list(result.warnings),
         "provenance": json_value(result.provenance),
-        "tables": {name: table_json(frame, 0, limit) for name, frame in result.tables.items()},
+        "tables": {name: _table(frame) for name, frame in result.tables.items()},
     }
 
 
@@ -92,7 +92,7 @@ def _item(item: Item) -> Json:
     if isinstance(item, str):
         return {"kind": "markdown", "text": item}
     if isinstance(item, Table):
-        return {"kind": "table", **table_json(item.frame)}
+        return {"kind": "table", **_table(item.frame)}
     if isinstance(item, Picture):
         return {"kind": "picture", "title": item.title, "caption": item.caption}
     return {"kind": "result", **result_json(item), **_beyond_tables(item)}
