@@ -6,8 +6,6 @@ eamodel diagram shop.qea --all -o pictures
 eamodel diagram --sample "Domain model" --impact Customer
 """
 
-import re
-import unicodedata
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from collections.abc import Mapping
@@ -16,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from eamodel.commands import _shared
 from eamodel.errors import InputError, OutputError
+from eamodel.sources.paths import file_stem
 
 if TYPE_CHECKING:
     from eamodel.drawing.diagram import Highlighted
@@ -23,10 +22,6 @@ if TYPE_CHECKING:
     from eamodel.model.objects import Diagram
 
 FORMATS = ("svg", "png")
-
-_FORBIDDEN = re.compile(r'[\x00-\x20<>:"/\\|?*\x7f]+')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?= *\.|$)", re.IGNORECASE)
-_LONGEST_NAME_IN_BYTES = 120
 
 
 def scale(text: str) -> float:
@@ -117,18 +112,12 @@ def file_stems(names: Mapping[int, str]) -> dict[int, str]:
 
     Names that repeat get their ids, so a file's name does not depend on which others are drawn.
     """
-    stems = {id_: _acceptable(name) for id_, name in names.items()}
+    stems = {id_: file_stem(name) or "Diagram" for id_, name in names.items()}
     while True:
         uses = Counter(stem.casefold() for stem in stems.values())
         if len(uses) == len(stems):
             return stems
         stems |= {i: f"{stem} ({i})" for i, stem in stems.items() if uses[stem.casefold()] > 1}
-
-
-def _acceptable(name: str) -> str:
-    stem = _FORBIDDEN.sub(" ", unicodedata.normalize("NFC", name))
-    stem = stem.encode()[:_LONGEST_NAME_IN_BYTES].decode(errors="ignore").strip(". ")
-    return f"_{stem}" if _DEVICE.match(stem) else stem or "Diagram"
 
 
 def _write(diagram: "Diagram", path: Path, highlight: "Highlighted | None", zoom: float) -> None:

@@ -97,12 +97,12 @@ def _text(contents: Contents, path: Path | None) -> str:
     return "\n\n".join(filter(None, _blocks(outline(contents, PAGE), path))) + "\n"
 
 
-def markdown_text(*results: Result | str, title: str = "", rows: int | None = None) -> str:
+def markdown_text(*results: Result | str, rows: int | None = None) -> str:
     """Results as Markdown without their pictures. Text among them is Markdown already.
 
-    It starts with `title`, or that of a lone result, as a heading. Tables are cut at `rows` (200).
+    It starts with the title of a lone result as a heading. Tables are cut at `rows` (200).
     """
-    return _text(Contents(results, title, rows), None)
+    return _text(Contents(results, "", rows), None)
 
 
 def write(draft: Path, contents: Contents, path: Path) -> None:

@@ -22,6 +22,7 @@ _RUNNING_TEXT = 9.0
 _BOLD = 1.18
 _MAX_TURNED = 44
 _SMALLEST_SCALE = 0.55
+_TILES_ACROSS = 6
 
 
 class Drawn(NamedTuple):
@@ -134,7 +135,7 @@ def _is_cramped(piece: Piece | Drawn, width: float, height: float, size: float) 
     return isinstance(piece, Grid) and sum(least for least, _ in _needs(piece, size)) > width
 
 
-def in_rows(tiles: list[Tile], most: int = 6) -> list[list[Tile]]:
+def in_rows(tiles: list[Tile]) -> list[list[Tile]]:
     """Tiles in as few rows as will do, of nearly equal length."""
-    across = math.ceil(len(tiles) / math.ceil(len(tiles) / most))
+    across = math.ceil(len(tiles) / math.ceil(len(tiles) / _TILES_ACROSS))
     return [tiles[start : start + across] for start in range(0, len(tiles), across)]

@@ -1,10 +1,22 @@
-"""Paths as people on Windows paste and type them."""
+"""Paths as people on Windows paste and type them, and file names that Windows accepts."""
 
 import os
 import re
+import unicodedata
 from pathlib import Path
 
 from eamodel.errors import EAModelError, InputError
+
+_FORBIDDEN = re.compile(r'[\x00-\x20<>:"/\\|?*\x7f]+')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?= *\.|$)", re.IGNORECASE)
+_LONGEST_NAME_IN_BYTES = 120
+
+
+def file_stem(name: str) -> str:
+    """The nearest thing to a name that every system takes for a file. It may be empty."""
+    stem = _FORBIDDEN.sub(" ", unicodedata.normalize("NFC", name))
+    stem = stem.encode()[:_LONGEST_NAME_IN_BYTES].decode(errors="ignore").strip(". ")
+    return f"_{stem}" if _DEVICE.match(stem) else stem
 
 
 def unquoted(text: str) -> str:

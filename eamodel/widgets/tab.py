@@ -14,12 +14,11 @@ from eamodel.errors import EAModelError, InputError
 from eamodel.model.model import Model, require_model
 from eamodel.model.sample import sample_path
 from eamodel.reports.report import report
+from eamodel.sources.paths import file_stem
 from eamodel.widgets.parts.calls import Expression, Given, Place
 from eamodel.widgets.parts.icons import icon
 from eamodel.widgets.parts.markup import button, tag
 from eamodel.widgets.parts.surface import Handler, Surface, Theme, box, styled
-
-_NAME_CHARACTERS = 80
 
 
 class Tab(w.Box):
@@ -137,7 +136,6 @@ class Tab(w.Box):
 
 
 def _unused_path(title: str) -> Path:
-    title = re.sub(r"\.(?:qea|eap)x?\b", "", title)
-    stem = " ".join(re.sub(r"[^\w\-(), ]", " ", title).split())[:_NAME_CHARACTERS].strip()
+    stem = file_stem(re.sub(r"\.(?:qea|eap)x?\b", "", title))
     names = itertools.chain([stem], (f"{stem} ({number})" for number in itertools.count(2)))
     return next(path for name in names if not (path := Path(f"{name}.xlsx")).exists())

@@ -64,9 +64,9 @@ class Differ:
                 if len(rows):
                     yield _rows(rows, aspect=aspect, property=name, **values)
 
-    def parts(self, parts: Parts, among: Mask | None = None) -> Iterator[pd.DataFrame]:
+    def parts(self, parts: Parts) -> Iterator[pd.DataFrame]:
         """The parts that were added, removed or edited."""
-        holders = self._holders(parts, among)
+        holders = self._holders(parts, None)
         return self._compare(parts, holders, *self._match(parts, holders))
 
     def relationships(
