@@ -43,9 +43,10 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 def _label(text: str, detail: str = "", *, is_flat: bool = False) -> str:
     """Centred lines that Graphviz reads as text: not as HTML, entities or its own escapes."""
-    lines = [*_wrapped(text, 26), *(_DETAIL_MARK + line for line in _wrapped(detail, 26))]
     if is_flat:
         lines = _wrapped(text, 44)
+    else:
+        lines = [*_wrapped(text, 26), *(_DETAIL_MARK + line for line in _wrapped(detail, 26))]
     literal = (line.replace("\\", "\\\\").replace("&", "&amp;") for line in lines)
     return r"\n".join(literal).replace("<", "&lt;")
 

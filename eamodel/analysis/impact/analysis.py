@@ -255,6 +255,10 @@ def _feature_arcs(
     return np.unique(np.concatenate(found))
 
 
+def _first_few(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (" and others" if len(names) > 3 else "")
+
+
 def _cut_offs(
     model: Model, question: _Question, trail: Trail, unlimited: int, depth: int | None
 ) -> list[str]:
@@ -266,8 +270,7 @@ def _cut_offs(
     def examples(beyond: Trail) -> str:
         is_new = ~np.isin(beyond.node, trail.node)
         gates = np.intersect1d(beyond.node[beyond.previous[is_new]], trail.node)
-        names = list(dict.fromkeys(pick(model.labels["label"], gates[:50])))
-        return ", ".join(names[:3]) + (" and others" if len(names) > 3 else "")
+        return _first_few(list(dict.fromkeys(pick(model.labels["label"], gates[:50]))))
 
     warnings = []
     if hidden := unlimited - trail.reached:
@@ -297,7 +300,7 @@ def _unfollowed_types(model: Model, trail: Trail, depth: int | None) -> list[str
         return []
     return [
         f"Attributes or operations give their type only by a name that several elements have "
-        f"({', '.join(names[:3])}{' and others' * (len(names) > 3)}), so they were not followed. "
+        f"({_first_few(names)}), so they were not followed. "
         "Link their types in EA."
     ]
 

@@ -75,7 +75,7 @@ def build(
         shown &= is_listed[trail.node]
     starts, nodes, depths = trail.node[trail.depth == 0], trail.node[shown], trail.depth[shown]
     hops, elements, diagrams = side_by_side(
-        lambda: _hops(model, net, trail, shown),
+        lambda: _explained_hops(model, net, trail, shown),
         lambda: details.take(nodes).reset_index(drop=True),
         lambda: _diagrams(model, starts, nodes, depths),
     )
@@ -97,21 +97,28 @@ def build(
 
 
 def _hops(model: Model, net: Network, trail: Trail, shown: Mask) -> pd.DataFrame:
-    """How the walk arrived at some of its steps."""
-    arcs, first = trail.arc[shown], int(trail.depth.searchsorted(1))
-    paths = describe_paths(model, net, trail).iloc[first:]
+    """The last hop to some of a walk's steps."""
+    arcs = trail.arc[shown]
     return pd.DataFrame(
         {
             "depth": trail.depth[shown],
             "relationship": pick(net.dependencies["relationship"], arcs // 2),
-            "uses_feature": trail.is_favoured[shown],
-            "path": (paths if shown[first:].all() else paths[shown[first:]]).array,
             "role": pick(pd.Series(["dependent", "supplier"], dtype="str"), arcs % 2),
             "weak": net.weak[arcs],
-            "inferred": relies_on_inference(net, trail).to_numpy()[shown],
             "via_id": model.outline["id"].to_numpy()[net.tail[arcs]],
         },
         copy=False,
+    )
+
+
+def _explained_hops(model: Model, net: Network, trail: Trail, shown: Mask) -> pd.DataFrame:
+    """`_hops`, with the whole path to each step and what it rests on."""
+    first = int(trail.depth.searchsorted(1))
+    paths = describe_paths(model, net, trail).iloc[first:]
+    return _hops(model, net, trail, shown).assign(
+        uses_feature=trail.is_favoured[shown],
+        path=(paths if shown[first:].all() else paths[shown[first:]]).reset_index(drop=True),
+        inferred=relies_on_inference(net, trail).to_numpy()[shown],
     )
 
 
