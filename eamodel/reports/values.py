@@ -67,9 +67,14 @@ def number_format(table: Table, column: str) -> str:
     return table.formats.get(column, "0" if is_id else "")
 
 
+def brief_columns(table: Table) -> list[str]:
+    """The columns of a table that fit a screen."""
+    return [name for name in table.brief or table.frame.columns if name in table.frame]
+
+
 def excerpt(table: Table, rows: int) -> tuple[list[str], list[list[str]]]:
     """The brief columns of a table, and its first rows as text."""
-    columns = [name for name in table.brief or table.frame.columns if name in table.frame]
+    columns = brief_columns(table)
     formats = [number_format(table, name) for name in columns]
     values = table.frame[columns].head(rows).itertuples(index=False)
     return columns, [list(map(as_text, row, formats)) for row in values]

@@ -12,9 +12,9 @@ from eamodel.errors import EAModelError
 from eamodel.model.model import Model
 from eamodel.model.objects import Element
 from eamodel.model.references import position_of
-from eamodel.reports.values import as_text, number_format
+from eamodel.reports.values import as_text, brief_columns, number_format
 from eamodel.widgets.parts import cards, pieces
-from eamodel.widgets.parts.calls import Call, Place
+from eamodel.widgets.parts.calls import Call, Place, kind_of
 from eamodel.widgets.parts.icons import icon
 from eamodel.widgets.parts.markup import Content, button, tag
 from eamodel.widgets.parts.surface import Surface, box, set_visible, styled
@@ -123,7 +123,7 @@ class AnalysisTab(Tab):
     def _explain(self, name: str, row: Record) -> None:
         """Show the details of a clicked row: all of its text, and a link to its element."""
         element = self._element(row.get("element_id", row.get("id")))
-        title = as_text(row[pieces.brief_columns(self._presented(name))[0]])
+        title = as_text(row[brief_columns(self._presented(name))[0]])
         self._show_details(title, self._row_facts(name, row), about=element)
 
     def _arrange(self, *controls: w.Widget, stage: tuple[w.Widget, ...] = ()) -> None:
@@ -205,7 +205,7 @@ class AnalysisTab(Tab):
     def _show_details(self, title: Content, *content: Content, about: Place | None = None) -> None:
         link = None
         if about is not None:
-            action = ("go", type(about).__name__.lower(), about.id)
+            action = ("go", kind_of(about), about.id)
             link = button("ea-link", f"Open {cards.name_of(about)}", action=action)
         close = button("ea-tool", icon("close"), action=("close",), title="Close")
         bar = tag("div.ea-bar-line", tag("h3", title), link, close)

@@ -14,6 +14,7 @@ from eamodel.inputs.requirements import read_requirements
 from eamodel.model.model import Model, PackageRef
 from eamodel.model.objects import Package
 from eamodel.model.vectors import look_up
+from eamodel.reports.values import brief_columns
 from eamodel.widgets.analysis_tab import CHART, AnalysisTab
 from eamodel.widgets.parts import controls, pieces
 from eamodel.widgets.parts.calls import Call, Given, reference
@@ -188,7 +189,7 @@ class TraceabilityExplorer(AnalysisTab):
             table = self._presented(name)
             rows = table.frame[table.frame["requirement_id"] == row["id"]]
             if len(rows):
-                parts.append(pieces.plain_table(table, pieces.brief_columns(table)[1:], rows))
+                parts.append(pieces.plain_table(table, brief_columns(table)[1:], rows))
         self._show_details(
             [row["name"], " ", pieces.chip(row["status"], tone)],
             parts or tag("p", "Nothing realizes or verifies it."),

@@ -8,7 +8,7 @@ from eamodel.analysis.blocks import Block, Facts, Table, Text
 from eamodel.analysis.profiles import profile
 from eamodel.model.objects import Diagram, Element, Package
 from eamodel.model.vectors import look_up
-from eamodel.reports.values import as_text
+from eamodel.reports.values import as_text, brief_columns
 from eamodel.widgets.parts import pieces
 from eamodel.widgets.parts.calls import Place
 from eamodel.widgets.parts.icons import kind_icon
@@ -103,7 +103,7 @@ def _rows(table: Table, limit: int) -> Content:
         return _relationships(rows)
     if table.name == "documents":
         return (tag("p.ea-notes", text) for text in rows["text"])
-    columns = pieces.brief_columns(table)
+    columns = brief_columns(table)
     if table.name == "attributes":
         bounds = (" [" + rows["multiplicity"] + "]").mask(rows["multiplicity"].isin(["", "1"]), "")
         rows = rows.assign(type=rows["type"] + bounds)

@@ -67,11 +67,6 @@ def facts(values: Mapping[str, object]) -> Html:
     return tag("dl.ea-facts", ([tag("dt", k), tag("dd", v)] for k, v in texts.items() if v))
 
 
-def brief_columns(table: Table) -> list[str]:
-    """The columns of a table that fit a screen."""
-    return [name for name in table.brief or table.frame.columns if name in table.frame]
-
-
 def is_numeric(table: Table, column: str) -> bool:
     """Whether a column is set flush right."""
     return table.frame[column].dtype.kind in "iuf" and column not in table.tones

@@ -12,7 +12,7 @@ from eamodel.analysis.folding import fold, fold_column
 from eamodel.analysis.selection import counted
 from eamodel.model.natural_order import sorted_naturally
 from eamodel.model.vectors import map_distinct
-from eamodel.reports.values import as_text, number_format
+from eamodel.reports.values import as_text, brief_columns, number_format
 from eamodel.widgets.parts import pieces
 from eamodel.widgets.parts.markup import Html, button, tag
 from eamodel.widgets.parts.surface import Handler, Surface, styled
@@ -52,7 +52,7 @@ class DataTable(w.Box):
         is_other = table.name != self._table.name
         self._table, self._if_empty = table, if_empty
         self._folded, self._picked = [], -1
-        brief = pieces.brief_columns(table)
+        brief = brief_columns(table)
         self._columns = [name for name in brief if not table.frame[name].isin([""]).all()] or brief
         if is_other or (self._order and self._order[0] not in table.frame):
             self._order = None
