@@ -161,11 +161,10 @@ class _Setter:
 
     def _cell(self, text: str, width: float, style: ParagraphStyle) -> Flowable | str:
         """Text that fits one line is drawn as it is, which is several times quicker."""
-        markup = self.text(text)
         is_plain = text.isprintable() and load_font().issuperset(text)
         if is_plain and stringWidth(text, FONT, CELL_SIZE) <= width - 2 * CELL_PADDING:
             return text
-        return platypus.Paragraph(markup, style)
+        return platypus.Paragraph(self.text(text), style)
 
     def _header(self, grid: Grid) -> Iterator[Flowable]:
         height = pages.turned_height(grid, CELL_SIZE)
