@@ -46,7 +46,7 @@ def _select(snapshot: Snapshot, sql: str, *parameters: object) -> list[Record]:
 
 
 @derived
-def _index(snapshot: Snapshot, table: str, column: str) -> tuple[Groups, Integers]:
+def row_index(snapshot: Snapshot, table: str, column: str) -> tuple[Groups, Integers]:
     """Row ids by a column. A copy of a server or an .eap file has no index of its own."""
     rows = read(snapshot, table, key=integer(column), row=integer("rowid"))
     return Groups(rows["key"]), rows["row"].to_numpy()
@@ -88,7 +88,7 @@ class Table:
         """The rows in which any of the named columns holds one of its ids. Notes are plain."""
         rows: list[int] = []
         for name, wanted in ids.items():
-            groups, row_ids = _index(snapshot, self._table, self._columns[name])
+            groups, row_ids = row_index(snapshot, self._table, self._columns[name])
             for id_ in wanted:
                 rows += row_ids[groups[id_]].tolist() if isinstance(id_, int) else []
         records = _select(snapshot, self._query, json.dumps(rows))

@@ -8,14 +8,13 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from eamodel.model.cache import derived
 from eamodel.model.reading import blob, integer, read, text
 from eamodel.model.row import FrameOf, positions_where
-from eamodel.model.vectors import Groups
+from eamodel.model.stored import row_index
 from eamodel.sources import schema
 from eamodel.sources.snapshot import Snapshot
 
@@ -33,12 +32,6 @@ _DRAWN_XREFS = """Type = 'swimlane'
 def guid_key(guid: str) -> str:
     """A GUID in the one spelling that compares."""
     return guid.strip("{} ").upper()
-
-
-@derived
-def _by_id(snapshot: Snapshot, table: str, column: str) -> tuple[Groups, np.ndarray]:
-    rows = read(snapshot, table, row=integer("rowid"), key=integer(column))
-    return Groups(rows["key"]), rows["row"].to_numpy()
 
 
 @derived
@@ -93,7 +86,7 @@ def stored(
     wanted = set(ids)
     if not wanted:
         return defaultdict(list)
-    groups, rowids = _by_id(snapshot, table, column)
+    groups, rowids = row_index(snapshot, table, column)
     rows = [row for id_ in wanted for row in rowids[groups[id_]].tolist()]
     return _grouped(_fetch(snapshot, table, rows, order), column)
 
