@@ -21,13 +21,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FILE",
         help=".xlsx, .csv (a file per frame), .sqlite or .graphml",
     )
-    parser.add_argument(
-        "--frames",
-        type=_shared.names,
-        action="extend",
-        metavar="A,B",
-        help="only these, such as elements,connectors",
-    )
+    _shared.add_names(parser, "--frames", "only these, such as elements,connectors")
 
 
 def run(options: Namespace) -> None:
