@@ -293,3 +293,10 @@ def test_a_path_in_place_of_a_model_and_an_empty_filter_are_refused(shop):
     ):
         with pytest.raises(ea.InputError):
             ea.impact(shop, "Order", **mistake)
+
+
+def test_a_dotted_path_may_pass_through_a_package_whose_name_repeats(b, built):
+    order = b.element("Order", package=b.package("Common", b.package("Sales")))
+    b.package("Common", b.package("Stock"))
+    b.connect(b.element("User"), order)
+    assert depths(ea.impact(built(b), "Common.Order")) == {"User": 1}

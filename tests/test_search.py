@@ -111,3 +111,9 @@ def test_a_phrase_is_found_across_line_breaks_and_in_guards(b, built):
     state = b.element("Your\r\nsolution")
     b.connect(state, state, "StateFlow", PDATA2="stock  > 0")
     assert len(found(built(b), '"your solution" "stock > 0"')) == 1
+
+
+def test_terms_may_come_from_a_generator(b, built):
+    b.element("Pay now")
+    b.element("Pay later")
+    assert found(built(b), "pay", any_of=(word for word in ["later"])) == ["Pay later"]

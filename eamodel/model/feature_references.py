@@ -7,7 +7,7 @@ import pandas as pd
 
 from eamodel.errors import AmbiguousError, InputError
 from eamodel.model import features, references
-from eamodel.model.objects import Attribute, Feature, Operation
+from eamodel.model.objects import Attribute, Element, Feature, Operation
 from eamodel.model.row import positions_where
 from eamodel.model.text import guid_keys
 
@@ -43,6 +43,22 @@ def find_feature(model: "Model", ref: object) -> Attribute | Operation:
         heading = f'{len(found)} features fit "{text}". Give the signature or GUID of one:'
         raise AmbiguousError(heading + "".join(lines), paths)
     return found[0]
+
+
+def fitting_features(model: "Model", text: str) -> list[Attribute | Operation]:
+    """Every feature that "Owner.name" could mean, in whichever element is meant as the owner."""
+    if not (parts := _SPELLED.fullmatch(text.strip())) or not parts["owner"].strip():
+        return []
+    owners = (
+        Element(model, row) for row in references.matches(model.snapshot, "element", parts["owner"])
+    )
+    return [
+        feature
+        for owner in owners
+        for feature in _fitting(
+            [*owner.attributes, *owner.operations], parts["name"], parts["parameters"]
+        )
+    ]
 
 
 def _spelling(feature: Feature) -> str:

@@ -1,7 +1,6 @@
 """What a user wants to change, as the elements that a walk starts from."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from eamodel.analysis.selection import counted
 from eamodel.errors import AmbiguousError, InputError, NotFoundError
 from eamodel.model import references
+from eamodel.model.feature_references import fitting_features
 from eamodel.model.model import Model
 from eamodel.model.objects import Element, Feature, Package
 from eamodel.model.vectors import look_up
@@ -89,20 +89,25 @@ def _resolve(model: Model, ref: OneStart, warnings: list[str]) -> Element | Pack
             raise
         return _package_or_feature(model, ref, error)
     if isinstance(ref, str) and references.comparable(ref) != references.comparable(element.name):
-        with suppress(NotFoundError):
-            feature = model.feature(ref)
-            paths = [element.path, f"{feature.element and feature.element.path}.{feature.name}"]
-            raise AmbiguousError(
-                f'"{ref}" fits the {element.kind} {paths[0]} {element.guid} and the '
-                f"{type(feature).__name__.lower()} {paths[1]} {feature.guid}. Give one's GUID.",
-                paths,
-            )
+        _refuse_if_also_a_feature(model, ref, element)
     if element.type == "Package":
         owned = model.packages.query("element_id == @element.id")
         return model.package(int(owned["id"].iloc[0])) if len(owned) else element
     if isinstance(ref, str) and (model.outline.query("name == @ref")["type"] == "Package").any():
         warnings.append(f'"{ref}" was read as the {element.kind} {element.path}, not the package.')
     return element
+
+
+def _refuse_if_also_a_feature(model: Model, ref: str, element: Element) -> None:
+    """A path written with dots reads like "Owner.feature"."""
+    if features := fitting_features(model, ref):
+        feature = features[0]
+        paths = [element.path, f"{feature.element and feature.element.path}.{feature.name}"]
+        raise AmbiguousError(
+            f'"{ref}" fits the {element.kind} {paths[0]} {element.guid} and the '
+            f"{type(feature).__name__.lower()} {paths[1]} {feature.guid}. Give one's GUID.",
+            paths,
+        )
 
 
 def _package_or_feature(model: Model, ref: str, error: NotFoundError) -> Package | Feature:

@@ -20,12 +20,13 @@ _EXACT_NAME, _WHOLE_WORDS = 100_000, 50
 
 def split_terms(text: Names) -> list[str]:
     """Folded terms: the words and "quoted phrases" of a text, or the items of a list."""
-    for given in listed(text):
-        require_encodable(given)
+    given = listed(text)
+    for term in given:
+        require_encodable(term)
     if isinstance(text, str):
         parts = [quoted or word for quoted, word in re.findall(r'"([^"]*)"|(\S+)', fold(text))]
     else:
-        parts = [re.sub(r'^"(.*)"$', r"\1", fold(term)) for term in text]
+        parts = [re.sub(r'^"(.*)"$', r"\1", fold(term)) for term in given]
     terms = list(dict.fromkeys(part for part in parts if part.strip()))
     if len(terms) > MAX_TERMS or any(len(term) > MAX_TERM_LENGTH for term in terms):
         raise InputError(f"Search for at most {MAX_TERMS} terms of {MAX_TERM_LENGTH:,} characters.")
