@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from eamodel.model.kinds import ARCHIMATE_PREFIX
 from eamodel.model.sketch.rows import Record
 
 _OPERATORS = (
@@ -81,7 +82,7 @@ def form_of(element: Record, row: Record, tags: Iterable[tuple[str, str]], notat
         return tuple(name for name in stereotypes if not name.lower().startswith(expressed))
 
     if element["is_archimate"]:
-        return Form(f"ArchiMate {element['kind']}", without("archimate_"), markers=markers)
+        return Form(f"ArchiMate {element['kind']}", without(ARCHIMATE_PREFIX), markers=markers)
     for stereotype in map(str.lower, stereotypes):
         if (type_, stereotype) in _BPMN and (type_ != "Class" or notation.startswith("BPMN")):
             name, tag = _BPMN[type_, stereotype]

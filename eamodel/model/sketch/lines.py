@@ -10,7 +10,7 @@ from eamodel.model.sketch import guids, rows
 from eamodel.model.sketch.compartments import sign, typed
 from eamodel.model.sketch.data import End, Label, Line, Look, Placing, Point, Routing, Slot
 from eamodel.model.sketch.rows import Record
-from eamodel.model.sketch.styles import Options, Style, colour, number, placing
+from eamodel.model.sketch.styles import Options, Style, colour, line_width, number, placing
 from eamodel.model.text import style_values
 from eamodel.sources.snapshot import Snapshot
 
@@ -144,7 +144,6 @@ def _line(
     }
     source, target = _ends(meaning, row, geometry, shapes)
     bends = tuple(Point(int(x), -int(y)) for x, y in _BEND.findall(link.get("Path", "")))
-    widths = (number(style.get("LWidth")), row["IsBold"])
     return Line(
         connector_id=row["Connector_ID"],
         form=form,
@@ -153,7 +152,7 @@ def _line(
         labels={} if options.on("SuppConnectorLabels") else labels,
         look=Look(
             line=colour(style.get("Color"), row["LineColor"]),
-            line_width=next((min(width, 8) for width in widths if width > 0), 0),
+            line_width=line_width(number(style.get("LWidth")), row["IsBold"]),
         ),
         bends=() if number(style.get("Mode")) == _DIRECT else bends,
         routing=_routing(style),

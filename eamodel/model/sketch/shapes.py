@@ -19,6 +19,7 @@ from eamodel.model.sketch.styles import (
     Style,
     colour,
     font_size,
+    line_width,
     number,
     paragraphs,
     placing,
@@ -199,7 +200,6 @@ class ShapeReader:
         inherited = _stereotype_styles(self._snapshot).get(element["stereotype"].casefold(), {})
         # Other writers leave the colour columns at 0, which would be black on black.
         own = row if row["Backcolor"] or row["Fontcolor"] else {}
-        widths = (number(style.get("LWth")), row["BorderWidth"])
         return Look(
             fill=colour(style.get("BCol"), own.get("Backcolor"), inherited.get("fill")),
             line=colour(style.get("LCol"), own.get("Bordercolor"), inherited.get("border")),
@@ -208,7 +208,7 @@ class ShapeReader:
                 own.get("Fontcolor"),
                 inherited.get("font", inherited.get("text")),
             ),
-            line_width=next((min(width, 8) for width in widths if width > 0), 0),
+            line_width=line_width(number(style.get("LWth")), row["BorderWidth"]),
             font_size=font_size(style),
             bold=bool(number(style.get("bold"))),
             italic=bool(number(style.get("italic"))),

@@ -45,6 +45,11 @@ def colour(*choices: int | str | None) -> str:
     return ""
 
 
+def line_width(*choices: int) -> int:
+    """The first width that is set, up to 8 pixels, or 0."""
+    return next((min(width, 8) for width in choices if width > 0), 0)
+
+
 def inner_values(text: str) -> dict[str, str]:
     """Parse a `key=value:` list, which EA nests inside the values of a style."""
     return style_values(text.replace(":", ";"))
