@@ -9,9 +9,11 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from eamodel.analysis.arguments import scope_name, scope_path
 from eamodel.analysis.blocks import TYPE_LABELS, Chart, Picture, Table, Tone
 from eamodel.analysis.estimate import formulas
 from eamodel.analysis.estimate.pert import pert
+from eamodel.analysis.estimate.tables import COMPLEXITIES
 from eamodel.analysis.result import Result
 from eamodel.analysis.selection import counted, in_package, unknown_name
 from eamodel.analysis.trace.steps import is_test
@@ -21,7 +23,7 @@ from eamodel.model import estimation_factors as stored
 from eamodel.model.model import Model, PackageRef, require_model
 from eamodel.model.vectors import frame_of, map_distinct, pick
 
-_LEVELS = pd.Series(["easy", "medium", "difficult"], dtype="str")
+_LEVELS = pd.Series(COMPLEXITIES, dtype="str")
 #: Karner's use cases are medium from 4 transactions and difficult from 8.
 _KARNER_STEPS = (4, 8)
 _TONES: dict[str, Tone] = {"easy": "good", "medium": "warning", "difficult": "bad"}
@@ -158,9 +160,8 @@ def use_case_points(
     totals = _totals(rows["points"] * tcf * ecf, effort, rate)
     _, p50, p80 = totals["hours"].round(1).tolist()
     settings = [("hours_per_point", effort), ("rate", rate)]
-    scope = None if package is None else model.package(package)
     return UseCasePoints(
-        title=f"Use case points of {scope.name if scope else model.name}",
+        title=f"Use case points of {scope_name(model, package)}",
         summary={
             "use_cases": int((rows["type"] == "UseCase").sum()),
             "actors": int((rows["type"] == "Actor").sum()),
@@ -179,7 +180,7 @@ def use_case_points(
         },
         warnings=tuple(_warnings(rows, metrics, weights, hours_per_point)),
         arguments={
-            "package": scope and scope.path,
+            "package": scope_path(model, package),
             "phase": phase,
             "keyword": keyword,
             "actors": actors,
