@@ -153,8 +153,8 @@ def _of_elements(
 
 def _naming(selector: str, rows: pd.DataFrame) -> Iterator[_Convention]:
     names = rows.loc[rows["name"] != "", "name"]
+    counts = names.value_counts()
     for word, form in ((_FIRST_WORD.match, "{}*"), (_LAST_WORD.search, "*{}")):
-        counts = names.value_counts()
         words = pd.Series([found[0] if (found := word(name)) else None for name in counts.index])
         # Ten elements of one name show a copy, not a convention.
         common = words.value_counts().loc[lambda count: count > 1]

@@ -86,13 +86,14 @@ def tables(model: Model, links: pd.DataFrame, folders: Folders) -> dict[str, pd.
         cycle=cycle.where(cycle > 0),
         id=packages["id"],
         guid=packages["guid"],
-    ).take(np.argsort(-total.to_numpy(), kind="stable"))
-    is_listed = folders.in_scope & ((total > 0) | (coupling["elements"].sort_index() > 0))
+    )
+    is_listed = folders.in_scope & ((total > 0) | (coupling["elements"] > 0))
+    most_coupled = total[is_listed].sort_values(ascending=False, kind="stable").index
     package_cycles, _ = cycles.tables(short_names(packages["path"].tolist()), folders.in_scope)
     ends = {"dependent": cells["source"].to_numpy(), "supplier": cells["target"].to_numpy()}
     return {
         "package_cycles": package_cycles,
-        "coupling": coupling[is_listed[coupling.index]].reset_index(drop=True),
+        "coupling": coupling.loc[most_coupled].reset_index(drop=True),
         "package_dependencies": pd.DataFrame(
             {
                 **{end: pick(packages["path"], at) for end, at in ends.items()},
