@@ -56,7 +56,8 @@ def walk_each(
     levels, owners = [Trail(starts, none + 1, none, none, every, ~every)], [walkers]
     seen = opened = np.sort(walkers * net.size + starts)
     frontier, step_of, count = starts, np.arange(len(starts)), len(starts)
-    first, later = _only(net, usable), _only(net, usable if onward is None else onward)
+    first = _only(net, usable)
+    later = first if onward is None else _only(net, onward)
     while len(frontier) and (depth is None or len(levels) <= depth):
         part = first if len(levels) == 1 else later
         degrees = part.offsets[frontier + 1] - part.offsets[frontier]

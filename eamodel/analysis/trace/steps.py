@@ -7,6 +7,7 @@ import pandas as pd
 
 from eamodel.analysis.selection import Names, has_type, listed
 from eamodel.errors import InputError
+from eamodel.model.cache import derived
 from eamodel.model.model import Model
 from eamodel.model.vectors import Mask, map_distinct
 
@@ -49,6 +50,7 @@ class Chain(NamedTuple):
         return [*(step.name for step in steps), *[TEST] * self.needs_tests]
 
 
+@derived
 def is_test(model: Model) -> Mask:
     """Which elements are test cases."""
     rows = model.outline
@@ -60,6 +62,7 @@ def is_test(model: Model) -> Mask:
     return _mask(stereotyped | rows["kind"].isin(["TestCase", "Test"]))
 
 
+@derived
 def is_design(model: Model) -> Mask:
     """Which elements can realize a requirement."""
     rows = model.outline
