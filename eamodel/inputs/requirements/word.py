@@ -65,7 +65,7 @@ class _Reader:
         role = self._role(node) or ("body" if label is None else "item")
         if label:
             is_struck = [is_unseen for text, is_unseen in runs if text.strip()]
-            runs.insert(0, (f"{label}	", bool(is_struck) and all(is_struck)))
+            runs.insert(0, (f"{label}\t", bool(is_struck) and all(is_struck)))
         return list(without_struck(runs, Paragraph("", place, role)))
 
     def _role(self, node: Element) -> Role | None:
