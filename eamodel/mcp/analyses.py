@@ -90,7 +90,7 @@ def gap_analysis(
 
     For the consequences and cost of those changes too, use assess_change.
     """
-    return ea.gap(*_sides(call, after, as_is, to_be), key=key, pairs=list((pairs or {}).items()))
+    return ea.gap(*_sides(call, after, as_is, to_be), key=key, pairs=pairs)
 
 
 @analysis
@@ -113,7 +113,7 @@ def assess_change(
     return ea.assess(
         *sides,
         key=key,
-        pairs=list((pairs or {}).items()),
+        pairs=pairs,
         depth=depth,
         owner_tag=owner_tag,
         norms=norms,
@@ -141,9 +141,7 @@ def estimate_effort(
         raise InputError("Give either `element`, or `after` or as_is and to_be.")
     change: Result
     if element is None:
-        change = ea.gap(
-            *_sides(call, after, as_is, to_be), key=key, pairs=list((pairs or {}).items())
-        )
+        change = ea.gap(*_sides(call, after, as_is, to_be), key=key, pairs=pairs)
     else:
         change = ea.impact(call.model, element, depth=depth)
     return ea.estimate(change, norms=call.read("norms"), rate=rate)

@@ -1,6 +1,7 @@
 """The pairs that a user decides."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,8 @@ from eamodel.model.objects import Diagram, Element, Package
 from eamodel.model.vectors import Integers
 
 Ref = Element | Package | Diagram | int | str
-Pairs = Mapping[Ref, Ref | None] | Iterable[tuple[Ref | None, Ref | None]] | pd.DataFrame
+# A mapping's keys are `Ref`s too, but saying so would make type checkers refuse a dict[str, str].
+Pairs = Mapping[Any, Ref | None] | Iterable[tuple[Ref | None, Ref | None]] | pd.DataFrame
 
 _SHAPE = 'Give pairs as {"Old name": "New name"}, or as rows of a gap\'s `renames`.'
 
