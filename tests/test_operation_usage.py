@@ -108,3 +108,14 @@ def test_the_command_needs_an_element(capsys):
     assert main(["operation-usage", "--sample"]) == 2
     assert main(["operation-usage", "--sample", "Order"]) == 0
     assert "Usage of the operations of Order" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "message", ["add(max(a, b))", 'add("a, b")', "add(m: Map<K, V>)", "add([f(1, 2), 3])"]
+)
+def test_a_comma_inside_an_argument_does_not_pick_another_overload(b, built, send, message):
+    order = b.element("Order")
+    b.operation(order, "add", parameters={"a": "int"})
+    b.operation(order, "add", parameters={"a": "int", "b": "int"})
+    send(order, message)
+    assert ea.operation_usage(built(b), "Order").operations["calls"].tolist() == [1, 0]

@@ -1,5 +1,6 @@
 """Where an element's operations are called, and which ones never are."""
 
+import re
 from dataclasses import dataclass
 
 import networkx as nx
@@ -27,6 +28,9 @@ _NOTES = {
     "unused": "Nothing in the model calls these. The code still may.",
     "unmatched": "These messages reach the element, but name none of its operations.",
 }
+
+# A comma in quotes or brackets separates no arguments.
+_INNERMOST = re.compile(r""""[^"]*"|'[^']*'|\([^()]*\)|\[[^][]*]|\{[^{}]*}|(?<=\w)<[^<>]*>""")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -193,6 +197,8 @@ def _argument_count(message: str) -> int:
     """How many arguments "total(a, b)" has. Without brackets that is unknown: -1."""
     _, bracket, arguments = message.partition("(")
     arguments = arguments.rpartition(")")[0].strip()
+    while (flatter := _INNERMOST.sub("_", arguments)) != arguments:
+        arguments = flatter
     return -1 if not bracket else arguments.count(",") + 1 if arguments else 0
 
 
