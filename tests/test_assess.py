@@ -179,3 +179,16 @@ def test_the_command(capsys):
     assert main(["assess", "--sample", "--depth", "1", "--rate", "90"]) == 0
     assert "Tests to run again" in capsys.readouterr().out
     assert main(["assess", "--sample", "--depth", "0"]) == 2
+
+
+def test_a_change_counts_the_far_end_of_a_weak_link_but_nothing_behind_it(built):
+    def version(notes):
+        b = ModelBuilder()
+        data = b.element("Data")
+        b.connect(b.element("App", notes=notes), data, "Association")
+        b.connect(b.element("Reader"), data)
+        return built(b)
+
+    result = ea.assess(version("old"), version("new"))
+    assert result.affected["name"].tolist() == ["Data"]
+    assert result.changes["affected_elements"].tolist() == [1]

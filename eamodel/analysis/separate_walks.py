@@ -44,13 +44,14 @@ def walk_each(
     depth: int | None,
     onward: Mask | None = None,
     leads_on: Mask | None = None,
+    past_first_hop: bool = False,
     too_many: str,
 ) -> Walks:
     """Find the shortest paths of each walker, which sets out from one or more `starts`.
 
-    The first hop takes a `usable` arc, and so do the others unless `onward` names theirs. Past
-    the first hop, a walk goes on only from the arcs marked `leads_on`. `too_many` is the advice
-    for a job over the limit.
+    The first hop takes a `usable` arc, and so do the others unless `onward` names theirs. A walk
+    goes on only from the arcs marked `leads_on`, and with `past_first_hop` from any first one.
+    `too_many` is the advice for a job over the limit.
     """
     none, every = np.full(len(starts), -1), np.ones(len(starts), dtype=bool)
     levels, owners = [Trail(starts, none + 1, none, none, every, ~every)], [walkers]
@@ -66,7 +67,7 @@ def walk_each(
         arcs, origin = part.leaving(frontier), np.repeat(np.arange(len(frontier)), degrees)
         pairs = walkers[origin] * net.size + net.head[arcs]
         goes_on = np.ones(len(arcs), dtype=bool)
-        if leads_on is not None and len(levels) > 1:
+        if leads_on is not None and not (past_first_hop and len(levels) == 1):
             goes_on = leads_on[arcs]
         order = np.lexsort((arcs, net.doubt[arcs], ~goes_on, pairs))
         arcs, origin, pairs, goes_on = arcs[order], origin[order], pairs[order], goes_on[order]

@@ -107,7 +107,7 @@ class Assessment(Result):
             }
         ).set_axis(rows["name"] + " (" + rows["status"] + ")")
         chart = Chart(data, "Affected elements", tones={"directly": "bad", "further on": "warning"})
-        return Picture(self.title, chart, "What each change affects.")
+        return Picture(self.title, chart, "What each change affects, other changes included.")
 
     @property
     def highlight(self) -> Highlight:

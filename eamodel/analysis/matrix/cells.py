@@ -146,6 +146,7 @@ def _hits(
         usable & np.isin(np.arange(net.size), near)[net.head],
         depth=depth,
         leads_on=None if way == "both" else ~net.weak,
+        past_first_hop=True,
         too_many=_ADVICE,
     )
     trail = walks.trail
