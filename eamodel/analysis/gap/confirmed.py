@@ -1,7 +1,6 @@
 """The pairs that a user decides."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,8 +13,13 @@ from eamodel.model.objects import Diagram, Element, Package
 from eamodel.model.vectors import Integers
 
 Ref = Element | Package | Diagram | int | str
-# A mapping's keys are `Ref`s too, but saying so would make type checkers refuse a dict[str, str].
-Pairs = Mapping[Any, Ref | None] | Iterable[tuple[Ref | None, Ref | None]] | pd.DataFrame
+# The type of a mapping's keys must match exactly, so a dict of names is listed too.
+Pairs = (
+    Mapping[Ref, Ref | None]
+    | Mapping[str, Ref | None]
+    | Iterable[tuple[Ref | None, Ref | None]]
+    | pd.DataFrame
+)
 
 _SHAPE = 'Give pairs as {"Old name": "New name"}, or as rows of a gap\'s `renames`.'
 
