@@ -172,6 +172,7 @@ def test_a_configured_folder_that_is_missing_is_a_problem(docs):
         ("We stock things.", set()),
         ("They cancel Order 5.", {"Cancel order", "Order"}),
         ("The Kunde.", {"Customer"}),
+        ("stock is low in `x`", set()),
     ],
 )
 def test_a_document_is_linked_to_the_elements_that_it_names(docs, b, built, text, expected):

@@ -84,7 +84,7 @@ def _mentions(names: _Names, text: str) -> Iterator[tuple[int, str, Ids]]:
             singular = [*first, last.removesuffix("s")]
             ids = names.ids.get(_key(words)) or names.ids.get(_key(singular))
             is_common = len(words) == 1 and token.isalpha() and token.islower()
-            if ids and (not is_common or tokens[at - 1] == "`"):
+            if ids and (not is_common or (at > 0 and tokens[at - 1] == "`")):
                 start, end = found[at].start(), found[at + len(words) - 1].end()
                 yield start, " ".join(text[start:end].split()), ids
                 # To "cancel Order" names the use case, but also the class.
