@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     _shared.add_package(parser)
     add = parser.add_argument
     add("--rules", metavar="FILE", help="the team's rules, such as governance.json")
-    add("--spelling", type=_shared.names, metavar="en,de", help="check notes in these languages")
+    _shared.add_names(parser, "--spelling", "check notes in these languages, such as en,de")
     add("--code", metavar="FOLDER", help="compare with this source code")
     add("--requirements", metavar="FILE", help="compare with this requirements document")
     add("--cmdb", metavar="FILE", help="compare with this CMDB export")
